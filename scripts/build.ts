@@ -1,0 +1,27 @@
+// Builds what the source needs (src/*/generated/) and what the package ships (dist/).
+import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { build } from "rolldown";
+import { generateAssets } from "./build/assets.ts";
+import { generateFormats } from "./build/formats.ts";
+
+rmSync("dist", { recursive: true, force: true });
+await Promise.all([generateFormats(), generateAssets("site"), generateAssets("live")]);
+
+// The command is CommonJS with its libraries inlined, in one chunk per dynamic import: Node starts that sooner
+// than ES modules, and a command loads only the chunks that it uses.
+await build({
+  input: { roster: "src/cli/roster.ts" },
+  platform: "node",
+  output: {
+    dir: "dist/cli",
+    format: "cjs",
+    entryFileNames: "[name].cjs",
+    chunkFileNames: "[name]-[hash].cjs",
+    dynamicImportInCjs: false,
+    minify: { mangle: false },
+    comments: { legal: true },
+  },
+});
+
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], { stdio: "inherit" });

@@ -1,0 +1,27 @@
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { writeFile } from "atomically";
+import { globbySync } from "globby";
+import { build } from "rolldown";
+
+/**
+ * Turns a folder's `browser/NAME.entry.ts(x)` and `browser/NAME.css` into the strings `assets["NAME.js"]` and
+ * `assets["NAME.css"]`, so that neither the command nor the library looks for files at run time.
+ */
+export async function generateAssets(folder: string): Promise<void> {
+  const assets: Record<string, string> = {};
+  for (const file of globbySync(`src/${folder}/browser/*.css`).sort()) {
+    assets[basename(file)] = readFileSync(file, "utf8");
+  }
+  for (const input of globbySync(`src/${folder}/browser/*.entry.{ts,tsx}`).sort()) {
+    const { output } = await build({
+      input,
+      platform: "browser",
+      transform: { jsx: { importSource: "hono/jsx/dom" } },
+      write: false,
+      output: { minify: true, codeSplitting: false },
+    });
+    assets[basename(input).replace(/\.entry\.tsx?$/, ".js")] = output[0].code;
+  }
+  await writeFile(`src/${folder}/generated/assets.ts`, `export const assets = ${JSON.stringify(assets)};\n`);
+}

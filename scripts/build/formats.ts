@@ -1,0 +1,52 @@
+import { readFileSync } from "node:fs";
+import { _, Ajv2020 } from "ajv/dist/2020.js";
+import standalone from "ajv/dist/standalone/index.js";
+import formats from "ajv-formats";
+import { writeFile } from "atomically";
+import { compile } from "json-schema-to-typescript";
+
+const OUT = "src/directory/generated";
+const NAMES = ["agent", "skill", "index", "config"] as const;
+const schemas = Object.fromEntries(
+  NAMES.map((name) => [name, JSON.parse(readFileSync(`schemas/${name}.schema.json`, "utf8"))]),
+);
+
+/** Derives the types and the validators from `schemas/`. Compiling a schema at each start would double a small run. */
+export async function generateFormats(): Promise<void> {
+  await writeFile(`${OUT}/schemas.ts`, `export const schemas = ${JSON.stringify(schemas)};\n`);
+  await writeFile(`${OUT}/validators.ts`, validators());
+  for (const name of ["agent", "skill", "config"]) {
+    // These keywords only narrow a string, which a type cannot express.
+    const shape = JSON.stringify(schemas[name], (key, value) =>
+      /^(anyOf|if|then|not)$/.test(key) ? undefined : value,
+    );
+    const types = await compile(JSON.parse(shape), name, { format: false, ignoreMinAndMaxItems: true });
+    await writeFile(`${OUT}/${name}.ts`, types);
+  }
+}
+
+function validators(): string {
+  const code = { source: true, esm: true, formats: _`formats.fullFormats` };
+  const ajv = new Ajv2020({ allErrors: true, strictTypes: false, code });
+  formats.default(ajv);
+  for (const name of NAMES) ajv.addSchema(schemas[name], `${name}.schema.json`);
+  // An index's items are checked one by one, so that one bad item hides no other.
+  const anyList = { type: "array" };
+  const { index } = schemas;
+  ajv.addSchema({ ...index, properties: { ...index.properties, agents: anyList, skills: anyList } }, "frame");
+  const exports = {
+    agent: "agent.schema.json",
+    skill: "skill.schema.json",
+    config: "config.schema.json",
+    indexFrame: "frame",
+  };
+  return [
+    "// @ts-nocheck",
+    'import ucs2length from "ajv/dist/runtime/ucs2length.js";',
+    'import formats from "ajv-formats/dist/formats.js";',
+    // Ajv writes `require` even into a module; Node and bundlers then disagree on where the default export is.
+    standalone
+      .default(ajv, exports)
+      .replace('require("ajv/dist/runtime/ucs2length").default', "ucs2length.default ?? ucs2length"),
+  ].join("\n");
+}

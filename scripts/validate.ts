@@ -1,0 +1,3 @@
+import { run } from "../src/cli/main.ts";
+
+await run(["validate", ...process.argv.slice(2)]);

@@ -1,0 +1,19 @@
+import type { Agent } from "./generated/agent.ts";
+import type { Config } from "./generated/config.ts";
+import type { Skill } from "./generated/skill.ts";
+
+export type { Agent, Config, Skill };
+export type Kind = "agent" | "skill";
+
+/** A valid descriptor. `file` is its path from the directory's root, with forward slashes. */
+export type Entry = { kind: "agent"; file: string; data: Agent } | { kind: "skill"; file: string; data: Skill };
+
+export interface Index {
+  schema: "roster.index/v1";
+  digest: string;
+  agents: Agent[];
+  skills: Skill[];
+}
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);

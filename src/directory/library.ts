@@ -1,0 +1,2 @@
+export { RosterError } from "./errors.ts";
+export type { Agent, Config, Entry, Index, Kind, Skill } from "./formats.ts";

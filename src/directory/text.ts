@@ -1,0 +1,47 @@
+/** Control characters and the bidirectional overrides, which can hide or reorder what a reader sees. */
+export const UNSAFE_CHARACTER = /(?![\t\n\r])[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/u;
+
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** A stranger's text, safe for a terminal or a log: on one line unless `multiline`, with controls spelt out. */
+export function printable(text: string, { multiline = false } = {}): string {
+  return text.replaceAll("\r\n", "\n").replace(UNPRINTABLE, (character) => {
+    if (character === "\n" || character === "\t") return multiline ? character : " ";
+    return escaped(character);
+  });
+}
+
+/** The same JSON, with the unprintable characters that `JSON.stringify` leaves raw written as escapes. */
+export const printableJson = (json: string): string =>
+  json.replace(UNPRINTABLE, (character) => (character === "\n" ? character : escaped(character)));
+
+/** At most `limit` code points, the last an ellipsis if any were cut. Redact first: a cut credential is not recognised. */
+export function shorten(text: string, limit: number): string {
+  const characters = [...text.slice(0, 2 * limit + 2)];
+  return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : text;
+}
+
+/** "1 agent", "1,200 agents". */
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${count === 1 ? one : many}`;
+}
+
+/** "a, b or c". */
+export function listed(items: readonly string[], last = "or"): string {
+  return items.length > 1 ? `${items.slice(0, -1).join(", ")} ${last} ${items.at(-1)}` : items.join("");
+}
+
+/** An order that no locale changes. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** The nearest valid id to a name, or "" if nothing of it can be kept: "Café_Finder" gives "cafe-finder". */
+export function slug(name: string): string {
+  const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  return plain
+    .replace(/[^a-z0-9]+/g, "-")
+    .replace(/^-/, "")
+    .slice(0, 64)
+    .replace(/-$/, "");
+}

@@ -1,0 +1,18 @@
+import { execFile } from "node:child_process";
+import { resolve } from "node:path";
+
+export const PROJECT = resolve(import.meta.dirname, "../..");
+export const BIN = resolve(PROJECT, "dist/cli/roster.cjs");
+
+/** Runs a program without blocking, so that servers in the test's own process can answer it. */
+export function exec(program: string, args: string[], { cwd = PROJECT, env = {}, input = "" } = {}) {
+  return new Promise<{ status: number; stdout: string; stderr: string }>((done) => {
+    const options = { cwd, env: { ...process.env, ...env }, maxBuffer: 2 ** 28 };
+    const child = execFile(program, args, options, (_, stdout, stderr) =>
+      done({ status: child.exitCode ?? -1, stdout, stderr }),
+    );
+    child.stdin?.on("error", () => {}).end(input);
+  });
+}
+
+export const roster = (args: string[], options = {}) => exec(process.execPath, [BIN, ...args], options);
