@@ -11,7 +11,7 @@ await Promise.all([generateFormats(), generateAssets("site"), generateAssets("li
 // The command is CommonJS with its libraries inlined, in one chunk per dynamic import: Node starts that sooner
 // than ES modules, and a command loads only the chunks that it uses.
 await build({
-  input: { roster: "src/cli/roster.ts" },
+  input: { roster: "src/cli/roster.ts", "check-thread": "src/directory/check-thread.ts" },
   platform: "node",
   output: {
     dir: "dist/cli",

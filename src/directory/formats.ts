@@ -1,5 +1,6 @@
 import type { Agent } from "./generated/agent.ts";
 import type { Config } from "./generated/config.ts";
+import { schemas } from "./generated/schemas.ts";
 import type { Skill } from "./generated/skill.ts";
 
 export type { Agent, Config, Skill };
@@ -17,3 +18,13 @@ export interface Index {
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** The value at a path in data of any shape, if there is one. */
+export function valueAt(data: unknown, path: readonly (string | number)[]): unknown {
+  let value = data;
+  for (const step of path)
+    value = typeof value === "object" ? (value as Record<string, unknown> | null)?.[step] : undefined;
+  return value;
+}
+
+export const ID = new RegExp(schemas.agent.$defs.id.pattern);

@@ -142,3 +142,8 @@ export function hider(...credentials: (string | undefined)[]): (text: string) =>
       ),
     );
 }
+
+const CREDENTIAL_NAME = new RegExp(`(?:${STRONG})(?:[_-]?value)?$|^(?:key|pass|pat|secrets|tokens)$`, "i");
+
+/** Whether a key such as `token`, `clientSecret` or `API_KEY` is named for a credential. `max_tokens` is not. */
+export const isCredentialName = (key: string): boolean => CREDENTIAL_NAME.test(key);

@@ -1,8 +1,38 @@
+import { join, relative, resolve } from "node:path";
 import type { Command } from "commander";
-import { RosterError } from "../../directory/errors.ts";
+import { buildIndex, writeIndex } from "../../directory/index-file.ts";
+import { plural, printable } from "../../directory/text.ts";
+import { openValidDirectory } from "../directory.ts";
+import { printFindings } from "../findings.ts";
+import { examples, jsonOption, rootOption } from "../options.ts";
+import { print, printJson } from "../output.ts";
+
+interface Options {
+  root?: string;
+  out?: string;
+  json?: boolean;
+}
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new RosterError("This command is not built yet.");
-  });
+  command
+    .option("--out <file>", "where to write (default: public/index.json under the root)")
+    .addOption(rootOption())
+    .addOption(jsonOption())
+    .addHelpText(...examples("roster index", "roster index --out dist/index.json"))
+    .action(run);
+}
+
+async function run(options: Options): Promise<void> {
+  const directory = await openValidDirectory(options);
+  if (!directory) return options.json ? undefined : print("The index was not written.");
+  const { root, count, entries, findings } = directory;
+  const index = buildIndex(entries);
+  const out = resolve(options.out ?? join(root, "public/index.json"));
+  writeIndex(out, index);
+
+  if (options.json) return printJson({ entries: count, findings, out, digest: index.digest });
+  printFindings(findings);
+  print(
+    `Wrote ${printable(options.out ?? relative("", out))}: ${plural(index.agents.length, "agent")}, ${plural(index.skills.length, "skill")}.`,
+  );
 }

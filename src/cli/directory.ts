@@ -1,0 +1,26 @@
+import { hasErrors } from "../directory/findings.ts";
+import { type Directory, loadDirectory } from "../directory/load.ts";
+import { printFindings, printTally } from "./findings.ts";
+import { printJson } from "./output.ts";
+
+export const openDirectory = ({ root }: { root?: string }): Promise<Directory> => loadDirectory(root);
+
+/** For a command that must not act on an invalid registry: it reports the findings, sets status 1 and gives nothing. */
+export async function openValidDirectory({
+  root,
+  json,
+}: {
+  root?: string;
+  json?: boolean;
+}): Promise<Directory | undefined> {
+  const directory = await loadDirectory(root);
+  const { count, findings } = directory;
+  if (!hasErrors(findings)) return directory;
+  if (json) printJson({ entries: count, findings });
+  else {
+    printFindings(findings);
+    printTally(count, findings);
+  }
+  process.exitCode = 1;
+  return undefined;
+}

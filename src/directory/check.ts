@@ -1,0 +1,44 @@
+import type { Finding } from "./findings.ts";
+import type { Config } from "./formats.ts";
+import { type Inspection, inspectFile, isClean } from "./inspect.ts";
+import { placeOf } from "./layout.ts";
+import { type Claims, claimsOf } from "./rules/across.ts";
+import { contentOf, type Listed } from "./walk.ts";
+
+/** A file after every rule that needs no other file. It is plain data, since it may come from another thread. */
+export interface CheckedFile {
+  file: string;
+  findings: Finding[];
+  /** There for each file that stands where an entry does. */
+  claims: Claims | undefined;
+  /** The values, valid or not, if they could be read. */
+  data: Record<string, unknown> | undefined;
+}
+
+export interface CheckOptions {
+  root: string;
+  config: Config;
+  /** False where only the findings are wanted. */
+  keepData: boolean;
+}
+
+export function checkedFile({ file, data }: Inspection, findings: Finding[], keepData = true): CheckedFile {
+  const place = placeOf(file);
+  return { file, findings, claims: place && claimsOf(file, place, data), data: keepData ? data : undefined };
+}
+
+/** The wording of findings and the `yaml` library are loaded only once a file has something to report. */
+export const loadExplainer = (): Promise<typeof import("./explain/explain.ts")> => import("./explain/explain.ts");
+
+export async function checkFiles(
+  files: readonly Listed[],
+  { root, config, keepData }: CheckOptions,
+): Promise<CheckedFile[]> {
+  const checked: CheckedFile[] = [];
+  for (const listed of files) {
+    const inspection = inspectFile(listed.file, contentOf(root, listed), config);
+    const findings = isClean(inspection) ? [] : (await loadExplainer()).explain(inspection).findings;
+    checked.push(checkedFile(inspection, findings, keepData));
+  }
+  return checked;
+}

@@ -1,0 +1,105 @@
+import { distance } from "fastest-levenshtein";
+import { field, type Path, type Problem, quote } from "../findings.ts";
+import { isRecord, valueAt } from "../formats.ts";
+import { REVOKE } from "../rules/secrets.ts";
+import { isCredentialName } from "../secrets.ts";
+import { listed } from "../text.ts";
+import { fieldPaths, type Schema, schemaAt } from "./schema.ts";
+
+/** What people call a field when they have not seen its name. */
+const SYNONYMS: Record<string, string[]> = {
+  url: ["card_url", "homepage", "repo"],
+  card: ["card_url"],
+  agentcard: ["card_url"],
+  website: ["homepage"],
+  repository: ["repo"],
+  tags: ["domains"],
+  email: ["contact"],
+  login: ["github"],
+  handle: ["github", "id"],
+  title: ["name"],
+  summary: ["description"],
+  desc: ["description"],
+  type: ["scheme"],
+  authentication: ["auth"],
+  headername: ["header"],
+};
+
+export const bare = (word: string): string => word.toLowerCase().replace(/[^a-z\d]/g, "");
+
+/** The choice that a word most likely meant. */
+export function nearest(word: string, choices: readonly string[]): string | undefined {
+  const typed = bare(word.slice(0, 100));
+  const scored = choices.map((choice) => ({ choice, edits: distance(typed, bare(choice)) }));
+  const [best] = scored.sort((a, b) => a.edits - b.edits);
+  return best && best.edits <= Math.min(2, Math.ceil(best.choice.length / 3)) ? best.choice : undefined;
+}
+
+/** An unknown key. `meant` is the field that it stands for, which then needs no finding for being absent. */
+export function unknownField(root: Schema, data: unknown, path: Path): Problem & { meant?: Path } {
+  const key = String(path.at(-1));
+  const parent = path.slice(0, -1);
+  const known = Object.keys(schemaAt(root, parent).properties ?? {});
+  const absent = known.filter((name) => valueAt(data, [...parent, name]) === undefined);
+  const problem = {
+    rule: "unknown-field",
+    path,
+    atKey: true,
+    message: `${quote(key)} is not a field ${parent.length ? `of ${field(parent)}` : "of this file"}.`,
+  } as const;
+
+  if (isCredentialName(key)) {
+    return {
+      ...problem,
+      rule: "secret-field",
+      message: "This field is named for a credential, and this file is public.",
+      hint: `Remove the field. If it held a credential: ${REVOKE}`,
+    };
+  }
+  const home = fieldPaths(root).find((other) => other.at(-1) === key && valueAt(data, other) === undefined);
+  const name =
+    SYNONYMS[bare(key)]?.find?.((synonym) => absent.includes(synonym)) ?? (home ? undefined : nearest(key, absent));
+  if (name)
+    return {
+      ...problem,
+      hint: `Did you mean \`${name}\`?`,
+      meant: [...parent, name],
+      ...(bare(name) === bare(key) && { fix: name }),
+    };
+  if (home) {
+    const hint =
+      home.length > 1
+        ? `It belongs under \`${home[0]}\`: indent it there.`
+        : "It belongs at the top level: remove the spaces before it.";
+    return { ...problem, hint, meant: home };
+  }
+  if (key === "<<") return { ...problem, hint: "YAML 1.2 has no merge key: write the fields out." };
+  return {
+    ...problem,
+    hint: `Remove it. The fields here are ${listed(
+      known.map((each) => `\`${each}\``),
+      "and",
+    )}.`,
+  };
+}
+
+/** How a field is written, in one line of YAML. */
+export function sampleOf(schema: Schema): string {
+  if (schema.items) return `[${sampleOf(schema.items)}]`;
+  if (!schema.properties) return schema.const ?? schema.enum?.[0] ?? (schema.type === "boolean" ? "true" : "…");
+  const names = schema.required ?? Object.keys(schema.properties).slice(0, 1);
+  return `{${names.map((name) => `${name}: ${sampleOf(schema.properties?.[name] ?? {})}`).join(", ")}}`;
+}
+
+export function missingField(root: Schema, data: unknown, path: Path): Problem {
+  const schema = schemaAt(root, path);
+  const parent = path.slice(0, -1);
+  const where = parent.length && isRecord(valueAt(data, parent)) ? ` from ${field(parent)}` : "";
+  return {
+    rule: "missing-field",
+    path,
+    atKey: true,
+    message: `\`${path.at(-1)}\` is missing${where}.`,
+    hint: `Add \`${path.at(-1)}: ${sampleOf(schema)}\`. ${schema.description}`,
+  };
+}

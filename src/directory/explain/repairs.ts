@@ -1,0 +1,92 @@
+import { type Problem, quote } from "../findings.ts";
+import type { Line } from "./source.ts";
+
+/** A guess at what is wrong with a line. `tried` is the source text that would mend its span, if the guess is right. */
+export type Repair = Problem & Required<Pick<Problem, "span">> & { tried: string };
+
+const PAIR = /^( *(?:- +)*(?:([\w-]+): +)?)(\S.*?)[ \t]*$/;
+
+export const quoted = (value: string): string =>
+  /["\\]/.test(value) ? `'${value.replaceAll("'", "''")}'` : `"${value}"`;
+
+/** The usual slips that could explain a line, likeliest first. */
+export function* repairsOf({ text, start }: Line): Generator<Repair> {
+  const [, indent = "", word = "", gap] = /^( *(?:- )?)([a-z_]+)(:(?=[^\s/])| *[=：] *| +|$)/.exec(text) ?? [];
+  if (gap !== undefined) {
+    const span = { start: start + indent.length, end: start + indent.length + word.length + gap.length };
+    const message =
+      gap === ":" ? "A space must follow the colon." : "A colon and a space must follow the field's name.";
+    yield {
+      rule: "syntax",
+      span,
+      message,
+      hint: `Write ${quote(`${word}: `)} and then the value.`,
+      tried: `${word}: `,
+      ...(gap === ":" && { fix: `${word}: ` }),
+    };
+  }
+  const dash = /^ *-(?=[^\s-])/.exec(text);
+  if (dash) {
+    const span = { start: start + dash[0].length - 1, end: start + dash[0].length };
+    yield {
+      rule: "syntax",
+      span,
+      message: "A space must follow the dash of a list item.",
+      hint: "Write `- ` and then the item.",
+      tried: "- ",
+      fix: "- ",
+    };
+  }
+
+  const [, lead = "", key, rest = ""] = PAIR.exec(text.slice(0, 2000)) ?? [];
+  if (!lead.trim()) return;
+  const value = rest.replace(/\s+#(?:\s.*)?$/, "");
+  const span = { start: start + lead.length, end: start + lead.length + value.length };
+  const first = value[0] ?? "";
+  // With a `#` left in it, only the owner knows where the value was meant to end.
+  const mend = (tried: string): Pick<Repair, "span" | "tried" | "fix"> => ({
+    span,
+    tried,
+    ...(!/\s#/.test(value) && { fix: tried }),
+  });
+
+  if (key === "github" && /^@[\w-]+$/.test(value)) {
+    const login = value.slice(1);
+    yield {
+      rule: "login-format",
+      message: "A login is written without `@`.",
+      hint: `Write ${quote(login)}.`,
+      ...mend(login),
+    };
+  }
+  if (/["']/.test(first) && !value.slice(1).includes(first)) {
+    const closed = value.replace(/(?<=.)["'”’]?$/, first);
+    yield { rule: "syntax", message: "This quote is never closed.", hint: `Write ${quote(closed)}`, ...mend(closed) };
+  }
+  if (first === "[" && !value.includes("]")) {
+    yield { rule: "syntax", span, message: "This list is never closed.", hint: "End it with `]`.", tried: `${value}]` };
+  }
+  if (/^(["']).*\1$/.test(value)) {
+    const inner = quoted(value.slice(1, -1));
+    const why =
+      value.includes("\\") && first === '"'
+        ? "In double quotes, `\\` starts an escape."
+        : "A quote inside this value ends it early.";
+    yield { rule: "needs-quotes", span, message: why, hint: `Write ${quote(inner)}`, tried: inner };
+  } else if (/^[@`%*&!|>,[\]{}"']|^[-?] |:(?:\s|$)/.test(value)) {
+    const why = /^[\p{L}\p{N}]/u.test(value)
+      ? "`: ` inside a value starts another field"
+      : `a value that starts with ${quote(first)} has another meaning in YAML`;
+    const repair = {
+      rule: "needs-quotes",
+      message: `This needs quotes: ${why}.`,
+      hint: `Quote this: ${quote(quoted(value))}`,
+    } as const;
+    // A broken list or mapping, or two fields on a line, would become one string.
+    const structure =
+      /^[[{|>]|^\*[\w-]+$|^- /.test(value) ||
+      (/(?:^|\s)[a-z_]+:(?:\s|$)/.test(value) &&
+        !/^(?:name|owner|description|trigger|inputs|outputs|requirements)$/.test(key ?? ""));
+    yield { ...repair, ...(structure ? { span, tried: quoted(value) } : mend(quoted(value))) };
+  }
+}

@@ -1,0 +1,43 @@
+import type { ErrorObject } from "ajv";
+import { type Path, type Problem, pathText } from "../findings.ts";
+import { valueAt } from "../formats.ts";
+import { missingField, unknownField } from "./fields.ts";
+import { type Schema, schemaAt } from "./schema.ts";
+import type { Source } from "./source.ts";
+import { explainValue } from "./values.ts";
+
+/** Ajv names only fields of the schema in `instancePath`, so a run of digits there is an index. */
+export const pathOf = ({ instancePath }: ErrorObject): Path =>
+  instancePath
+    .split("/")
+    .slice(1)
+    .map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+
+/** Ajv's errors as one problem for each mistake. It takes from Ajv only where to look, and says the rest itself. */
+export function explainShape(root: Schema, data: unknown, errors: ErrorObject[], source: Source): Problem[] {
+  const unknown = errors
+    .filter(({ keyword }) => keyword === "additionalProperties")
+    .map((error) => unknownField(root, data, [...pathOf(error), error.params.additionalProperty]));
+  // A misspelt or misplaced key also leaves its field missing, and perhaps that field's parent empty.
+  const explained = new Set(
+    unknown.flatMap(({ meant = [] }) => meant.map((_, at) => pathText(meant.slice(0, at + 1)))),
+  );
+
+  const problems = new Map<string, Problem>();
+  for (const error of errors) {
+    const missing = error.keyword === "required";
+    const path = missing ? [...pathOf(error), error.params.missingProperty] : pathOf(error);
+    const name = pathText(path);
+    if (error.keyword === "additionalProperties" || explained.has(name) || problems.has(name)) continue;
+    const last = path.at(-1);
+    const optional = typeof last === "string" && !schemaAt(root, path.slice(0, -1)).required?.includes(last);
+    const value = valueAt(data, path);
+    problems.set(
+      name,
+      missing
+        ? missingField(root, data, path)
+        : { path, ...explainValue({ path, value, schema: schemaAt(root, path), optional, source }) },
+    );
+  }
+  return [...unknown, ...problems.values()];
+}

@@ -1,0 +1,153 @@
+import { isScalar, visit } from "yaml";
+import { type Problem, quote, type Span } from "../findings.ts";
+import { parseYaml, type SyntaxFault } from "../parse.ts";
+import { controlCharacter } from "../rules/text.ts";
+import { UNSAFE_CHARACTER } from "../text.ts";
+import { repairsOf } from "./repairs.ts";
+import type { Line, Source } from "./source.ts";
+
+/** Each guess costs a parse of the whole file. */
+const GUESS_LIMIT = 30;
+
+const matchOf = (source: Source, pattern: RegExp): Span | undefined => {
+  const match = pattern.exec(source.text);
+  return match ? { start: match.index, end: match.index + match[0].length } : undefined;
+};
+
+/** Pasted from a web page or a chat. YAML may accept it, as a field whose name starts with the spaces. */
+export function wideSpaces(source: Source): Problem | undefined {
+  const span = matchOf(
+    source,
+    /^ *[\u00a0\u2000-\u200b\u202f\u3000][ \u00a0\u2000-\u200b\u202f\u3000]*(?=-\s|[a-z_]+:)|(?<=^[ -]{0,20}[a-z_]{1,20}:)\u00a0/m,
+  );
+  const message = "These are no-break or wide spaces, which YAML reads as text.";
+  return (
+    span && { rule: "indentation", span, message, hint: "Replace them with plain spaces, here and on any other line." }
+  );
+}
+
+/** The mistake behind a parser's refusal. The parser often stops lines after it, and its words mean little to an owner. */
+export function explainSyntax(source: Source, fault: SyntaxFault): Problem {
+  const line = source.lineAt(Math.min(fault.offset, source.text.trimEnd().length));
+  return (
+    wholeFileSlip(source, fault) ??
+    repeatedKey(source, fault) ??
+    tab(source, line) ??
+    wideSpaces(source) ??
+    provenRepair(source, fault, line) ??
+    lastResort(source, fault, line)
+  );
+}
+
+function wholeFileSlip(source: Source, { reason }: SyntaxFault): Problem | undefined {
+  let span = matchOf(source, /^(?:<{7}|={7}|>{7})(?: .*)?$/m);
+  if (span) {
+    const hint = "Keep the lines that you want, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines.";
+    return { rule: "merge-conflict", span, message: "A merge conflict is not resolved here.", hint };
+  }
+  span = matchOf(source, /^```.*/m);
+  if (span)
+    return {
+      rule: "syntax",
+      span,
+      message: "This is a Markdown code fence, not YAML.",
+      hint: "Delete this line and its partner.",
+    };
+  if (reason.includes("single document")) {
+    const start = source.document.errors.find(({ code }) => code === "MULTIPLE_DOCS")?.pos[0] ?? 0;
+    const hint = "Remove this separator, and give anything after it a file of its own.";
+    return {
+      rule: "multiple-documents",
+      span: source.lineAt(start),
+      message: "A second YAML document starts here, and a file holds one.",
+      hint,
+    };
+  }
+  span = /non-printable|valid JSON/.test(reason) ? matchOf(source, UNSAFE_CHARACTER) : undefined;
+  return span && { ...controlCharacter(source.slice(span)), span };
+}
+
+function repeatedKey(source: Source, { reason }: SyntaxFault): Problem | undefined {
+  if (!reason.includes("duplicated")) return undefined;
+  const rule = "duplicate-key";
+  const hint = "Keep one of them. If this line starts a new list item, put `- ` before it.";
+  let problem: Problem = { rule, message: "A field is given twice.", hint };
+  visit(source.document, {
+    Map(_, map) {
+      const firsts = new Map<string, number>();
+      for (const { key } of map.items) {
+        if (!isScalar(key) || !key.range) continue;
+        const [start, end] = key.range;
+        const first = firsts.get(String(key.value));
+        firsts.set(String(key.value), start);
+        if (first === undefined) continue;
+        const lines = `line ${source.lineAt(first).number} and line ${source.lineAt(start).number}`;
+        problem = { rule, span: { start, end }, message: `${quote(key.value)} is given twice, on ${lines}.`, hint };
+        return visit.BREAK;
+      }
+      return undefined;
+    },
+  });
+  return problem;
+}
+
+function tab({ lines }: Source, line: Line): Problem | undefined {
+  const tabbed = [lines[line.number - 2], line].find((near) => near && /^ *\t\s*[^\s#]/.test(near.text));
+  if (!tabbed) return undefined;
+  const span = { start: tabbed.start, end: tabbed.end - tabbed.text.trimStart().length };
+  return {
+    rule: "indentation",
+    span,
+    message: "This line is indented with a tab, and YAML allows only spaces.",
+    hint: "Use two spaces for each level.",
+  };
+}
+
+/** Tries the usual slips on the lines up to the fault, nearest first, and believes the one that gets the parser further. */
+function provenRepair({ text, lines }: Source, fault: SyntaxFault, line: Line): Problem | undefined {
+  const guesses = lines
+    .slice(0, line.number)
+    .reverse()
+    .flatMap((earlier) => [...repairsOf(earlier)]);
+  return guesses.slice(0, GUESS_LIMIT).find(({ span, tried }) => {
+    const mended = text.slice(0, span.start) + tried + text.slice(span.end);
+    const parsed = parseYaml(mended);
+    const lineEnd = Math.max(fault.offset, line.end) + mended.length - text.length;
+    return (
+      !("fault" in parsed) ||
+      /duplicated|single document/.test(parsed.fault.reason) ||
+      parsed.fault.offset > lineEnd + 1
+    );
+  });
+}
+
+function lastResort(source: Source, { reason, offset }: SyntaxFault, line: Line): Problem {
+  const span = { start: line.end - line.text.trimStart().length, end: line.end };
+  if (/flow collection|quoted scalar/.test(reason)) {
+    return {
+      rule: "syntax",
+      span,
+      message: "A quote, bracket or comma is missing on or before this line.",
+      hint: 'Close every `"`, `[` and `{`, and separate items with commas.',
+    };
+  }
+  if (source.text[offset] === ":" && !/^\s*(?:- )?[\w-]+:/.test(line.text)) {
+    return {
+      rule: "needs-quotes",
+      span,
+      message: "`: ` inside text that runs over several lines starts another field.",
+      hint: "Write `>-` after the field's name, and the text indented on the lines below.",
+    };
+  }
+  if (/indentation|end of the stream|implicit/.test(reason)) {
+    const hint =
+      "Start the fields of one level in the same column, and indent what belongs under a field by two more spaces.";
+    return { rule: "indentation", span, message: "This line does not line up with the lines above it.", hint };
+  }
+  return {
+    rule: "syntax",
+    span,
+    message: "This line cannot be read as YAML.",
+    hint: "Write `key: value`, and put quotes around a value with punctuation in it.",
+  };
+}

@@ -1,0 +1,68 @@
+import type { Rule } from "./rules/names.ts";
+import { compareText } from "./text.ts";
+
+export type Severity = "error" | "warning";
+
+/** Something wrong in a file. Code in `message` and `hint` stands between backticks. */
+export interface Finding {
+  /** The path from the directory's root, with forward slashes. */
+  file: string;
+  /** Counted from 1. A finding about a whole file is at 1:1. */
+  line: number;
+  column: number;
+  severity: Severity;
+  rule: Rule;
+  message: string;
+  hint: string;
+  /** Whether `roster validate --fix` mends it. */
+  fixable: boolean;
+  /** The line, split at the place. Absent in a file that holds a credential. */
+  excerpt?: { before: string; marked: string; after: string };
+}
+
+export type Path = readonly (string | number)[];
+
+/** Offsets into a file's text. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** What a rule reports, before it has a place in the text. Whatever it repeats from the file goes through `quote`. */
+export interface Problem {
+  rule: Rule;
+  message: string;
+  hint: string;
+  /** An error unless it says otherwise. */
+  severity?: Severity;
+  /** The value at fault, or with `atKey` its key. */
+  path?: Path;
+  atKey?: boolean;
+  span?: Span;
+  /** The one right source text for the place, if there is one. */
+  fix?: string;
+}
+
+const QUOTED = /\0([^\0]*)\0/g;
+
+/** Marks a file's own text inside a message, so that `unquote` can withhold it from a file with a credential. */
+export const quote = (value: unknown): string => `\0${String(value).replaceAll("\0", "\\0")}\0`;
+
+export const unquote = (message: string, show: (value: string) => string): string =>
+  message.replace(QUOTED, (_, value: string) => `\`${show(value)}\``);
+
+/** "skills[0].id". */
+export const pathText = (path: Path): string =>
+  path.map((step, at) => (typeof step === "number" ? `[${step}]` : at ? `.${step}` : step)).join("");
+
+/** A field's name for a message. Only a field of the format is named, since an unknown key may be a credential. */
+export const field = (path: Path): string => `\`${pathText(path)}\``;
+
+export const hasErrors = (findings: readonly Finding[]): boolean =>
+  findings.some(({ severity }) => severity === "error");
+
+export const revealsSecret = ({ rule }: { rule: Rule }): boolean =>
+  rule === "secret" || rule === "secret-field" || rule === "url-userinfo";
+
+export const compareFindings = (a: Finding, b: Finding): number =>
+  compareText(a.file, b.file) || a.line - b.line || a.column - b.column || compareText(a.rule, b.rule);

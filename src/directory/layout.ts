@@ -1,0 +1,49 @@
+import { type Problem, quote } from "./findings.ts";
+import type { Kind } from "./formats.ts";
+
+/** Where a descriptor stands: the kind that its folder holds, and the id that its name promises. */
+export interface Place {
+  kind: Kind;
+  stem: string;
+}
+
+const ENTRY = /^registry\/(agent|skill)s\/([^/]+)\.[yY][aA]?[mM][lL]$/;
+// Trinity Hub generates registry/INDEX.md, and its registry must validate unchanged.
+const PASSED_OVER = /\/[_.]|\/readme(?:\.(?!ya?ml$)[^/]*)?$|^registry\/INDEX\.md$/i;
+
+export const entryPath = (kind: Kind, id: string): string => `registry/${kind}s/${id}.yaml`;
+
+export const isPassedOver = (file: string): boolean => PASSED_OVER.test(file);
+
+export function placeOf(file: string): Place | undefined {
+  const [, kind, stem] = ENTRY.exec(file) ?? [];
+  return stem && !isPassedOver(file) ? { kind: kind as Kind, stem } : undefined;
+}
+
+/** The kind that a text says it is, read without parsing it. */
+export function declaredKind(text: string): Kind | undefined {
+  return /^[\s{"']{0,20}schema["']?\s{0,20}:[\s"']{0,20}trinity\.hub\.(agent|skill)\//m.exec(text)?.[1] as
+    | Kind
+    | undefined;
+}
+
+/** The name of a file without its folders and without `.yaml`, `.yaml.txt` or another ending. */
+export const stemOf = (file: string): string => file.replace(/^.*\//s, "").replace(/(?:\.ya?ml)?(?:\.[^.]*)?$/i, "");
+
+export function misplaced(file: string, text: string): Problem {
+  const declared = declaredKind(text);
+  const right = quote(entryPath(declared ?? (/(?:^|\/)skills?\//i.test(file) ? "skill" : "agent"), stemOf(file)));
+  const rule = "misplaced-file";
+  if (declared || /\.ya?ml$/i.test(file)) {
+    return {
+      rule,
+      message: "This descriptor is not where entries are read, so it is not listed.",
+      hint: `Move it to ${right}.`,
+    };
+  }
+  return {
+    rule,
+    message: "Only descriptors belong under `registry/`.",
+    hint: `If this is one, write it in YAML as ${right}; if not, move it out of \`registry/\`.`,
+  };
+}

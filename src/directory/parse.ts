@@ -1,0 +1,50 @@
+import yaml from "js-yaml";
+import type { Problem } from "./findings.ts";
+
+export const DEPTH_LIMIT = 20;
+const ALIAS_LIMIT = 100;
+/** How many times its own length a text may grow to once its aliases are followed. */
+const EXPANSION_LIMIT = 10;
+
+/** Where the parser gave up, and why in its own words. Those may quote the source, so they are never shown. */
+export interface SyntaxFault {
+  reason: string;
+  offset: number;
+}
+
+export type Parsed = { data: unknown } | { fault: SyntaxFault } | { problem: Problem };
+
+const tooComplex = (message: string, hint: string): Parsed => ({ problem: { rule: "too-complex", message, hint } });
+const TOO_DEEP = tooComplex(
+  `The file is nested more than ${DEPTH_LIMIT} levels deep.`,
+  "Look for brackets that are not closed, or an alias inside its own anchor.",
+);
+const TOO_WIDE = tooComplex("The file's aliases (`*name`) expand too far.", "Write the values out instead.");
+
+/** The values of one YAML 1.2 document. With `textOnly`, every scalar stays the string that was typed. */
+export function parseYaml(text: string, { textOnly = false } = {}): Parsed {
+  // The parser shares an alias's value, except in a key, where it joins the values into a string.
+  if (text.includes("&") && (text.match(/[\s[{,:]\*[^\s*]/g)?.length ?? 0) > ALIAS_LIMIT) return TOO_WIDE;
+  try {
+    const options = { schema: textOnly ? yaml.FAILSAFE_SCHEMA : yaml.CORE_SCHEMA, maxDepth: 2 * DEPTH_LIMIT + 2 };
+    const data = yaml.load(text, options);
+    return overBudget(data, 0, { left: EXPANSION_LIMIT * text.length + 1 }) ?? { data };
+  } catch (error) {
+    if (!(error instanceof yaml.YAMLException)) throw error;
+    return error.reason.includes("maxDepth")
+      ? TOO_DEEP
+      : { fault: { reason: error.reason, offset: error.mark?.position ?? 0 } };
+  }
+}
+
+function overBudget(value: unknown, depth: number, budget: { left: number }): Parsed | undefined {
+  budget.left -= typeof value === "string" ? value.length + 1 : 1;
+  if (budget.left < 0) return TOO_WIDE;
+  if (typeof value !== "object" || value === null) return undefined;
+  if (depth >= DEPTH_LIMIT) return TOO_DEEP;
+  for (const key in value) {
+    const over = overBudget((value as Record<string, unknown>)[key], depth + 1, budget);
+    if (over) return over;
+  }
+  return undefined;
+}

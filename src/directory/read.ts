@@ -1,0 +1,50 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { describeError, RosterError } from "./errors.ts";
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+const chunk = Buffer.allocUnsafe(2 ** 17);
+
+/** A file's bytes, cut off soon after `limit`: a longer result means that the file is too large. */
+export function readBytes(path: string, limit: number): Buffer {
+  const descriptor = openSync(path, "r");
+  try {
+    const parts: Buffer[] = [];
+    for (let total = 0, size = 1; size > 0 && total <= limit; total += size) {
+      size = readSync(descriptor, chunk);
+      if (size > 0) parts.push(Buffer.from(chunk.subarray(0, size)));
+    }
+    return parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** UTF-8 text without its byte order mark, or undefined. UTF-16 can be valid UTF-8 too, but then holds NULs. */
+export function decode(bytes: Uint8Array): string | undefined {
+  try {
+    const text = utf8.decode(bytes);
+    return text.includes("\0") ? undefined : text;
+  } catch {
+    return undefined;
+  }
+}
+
+export const sizeText = (bytes: number): string => (bytes < 2 ** 20 ? `${bytes / 1024} KiB` : `${bytes / 2 ** 20} MiB`);
+
+/** A file that the user named, or a sentence on why it cannot be used. */
+export function readFile(path: string, limit: number): { bytes: Buffer; text: string } {
+  let bytes: Buffer;
+  try {
+    bytes = readBytes(path, limit);
+  } catch (cause) {
+    const reason =
+      (cause as NodeJS.ErrnoException).code === "EISDIR" ? `${path}: it is a folder` : describeError(cause);
+    throw new RosterError(`Cannot read ${reason}.`, { cause });
+  }
+  if (bytes.length > limit) throw new RosterError(`${path} is larger than the limit of ${sizeText(limit)}.`);
+  const text = decode(bytes);
+  if (text === undefined) throw new RosterError(`${path} is not UTF-8 text. Save it as UTF-8.`);
+  return { bytes, text };
+}
+
+export const readText = (path: string, limit: number): string => readFile(path, limit).text;

@@ -1,0 +1,114 @@
+import { hasPlaceholderHost } from "../addresses.ts";
+import { type Problem, quote } from "../findings.ts";
+import { type Kind, valueAt } from "../formats.ts";
+import type { Place } from "../layout.ts";
+import { compareText } from "../text.ts";
+
+/** What a file takes for itself. An invalid file keeps its claims, or a typo would put its id up for grabs. */
+export interface Claims {
+  file: string;
+  kind: Kind;
+  id: string;
+  added: string;
+  parsed: boolean;
+  /** The kind and the folded id. */
+  handle: string;
+  card: string | undefined;
+  endpoint: string | undefined;
+}
+
+const LOOK_ALIKES: Record<string, string> = { 0: "o", 1: "l", i: "l", 5: "s", rn: "m", vv: "w" };
+
+/** One spelling for ids that a reader would confuse. A closing 5 is a number: `beam-5` is not `beams`. */
+export const foldId = (id: string): string =>
+  id
+    .toLowerCase()
+    .replaceAll("-", "")
+    .replace(/[01i]|5(?!\d*$)|rn|vv/g, (look) => LOOK_ALIKES[look] ?? look);
+
+/** One spelling for URLs that reach the same place (RFC 3986, section 6). */
+function normalUrl(value: unknown): string | undefined {
+  const url = typeof value === "string" && !hasPlaceholderHost(value) ? URL.parse(value) : null;
+  if (!url) return undefined;
+  const rest = `${url.pathname.replace(/\/$/, "")}${url.search}`.replace(/%[\da-f]{2}/gi, (code) => {
+    const character = String.fromCharCode(Number.parseInt(code.slice(1), 16));
+    return /[\w.~-]/.test(character) ? character : code.toUpperCase();
+  });
+  return `${url.hostname.replace(/\.$/, "")}:${url.port}${rest}`;
+}
+
+export function claimsOf(file: string, { kind, stem }: Place, data?: Record<string, unknown>): Claims {
+  const inUse = kind === "agent" && data?.status !== "deprecated";
+  return {
+    file,
+    kind,
+    id: stem,
+    added: typeof data?.added === "string" ? data.added : "",
+    parsed: data !== undefined,
+    handle: `${kind} ${foldId(stem)}`,
+    card: inUse ? normalUrl(valueAt(data, ["discovery", "card_url"])) : undefined,
+    endpoint: inUse ? normalUrl(valueAt(data, ["discovery", "endpoint"])) : undefined,
+  };
+}
+
+const CLASHES = {
+  handle: (later: Claims, first: Claims): Problem =>
+    later.id === first.id
+      ? {
+          rule: "duplicate-id",
+          path: ["id"],
+          message: `${quote(first.file)} already has the id ${quote(first.id)}.`,
+          hint: "Keep one of the two files, or choose another id.",
+        }
+      : {
+          rule: "similar-id",
+          path: ["id"],
+          message: `The id ${quote(later.id)} is too easily taken for ${quote(first.id)}, which is already listed.`,
+          hint: "Choose an id that differs by more than hyphens and look-alike characters.",
+        },
+  card: (_: Claims, first: Claims): Problem => ({
+    rule: "duplicate-card",
+    path: ["discovery", "card_url"],
+    message: `${quote(first.id)} has the same \`card_url\`, and a card describes one agent.`,
+    hint: "Give this agent its own card. If it replaces the other, set `status: deprecated` there.",
+  }),
+  endpoint: (_: Claims, first: Claims): Problem => ({
+    rule: "shared-endpoint",
+    severity: "warning",
+    path: ["discovery", "endpoint"],
+    message: `${quote(first.id)} has the same \`endpoint\`.`,
+    hint: "That is fine for a gateway that serves both. If not, correct the address.",
+  }),
+};
+
+export type Lateness = (claims: Claims, what: keyof typeof CLASHES) => number;
+
+/**
+ * The clashes between files, by the file at fault. Of those that claim one thing, the first keeps it: by
+ * `lateness` (say, whether a pull request brings the claim), then by the month that it was added, then by name.
+ */
+export function checkAcross(all: readonly Claims[], lateness: Lateness = () => 0): Map<string, Problem[]> {
+  const problems = new Map<string, Problem[]>();
+  for (const what of ["handle", "card", "endpoint"] as const) {
+    const holders = new Map<string | undefined, Claims>();
+    const losers: Claims[] = [];
+    for (const claims of all) {
+      const key = claims[what];
+      if (key === undefined) continue;
+      const holder = holders.get(key);
+      const wins =
+        !holder ||
+        (lateness(claims, what) - lateness(holder, what) ||
+          compareText(claims.added, holder.added) ||
+          compareText(claims.file, holder.file)) < 0;
+      if (wins) holders.set(key, claims);
+      if (holder) losers.push(wins ? holder : claims);
+    }
+    for (const later of losers) {
+      // A copied file clashes in everything, and that is one mistake.
+      if (!problems.has(later.file))
+        problems.set(later.file, [CLASHES[what](later, holders.get(later[what]) ?? later)]);
+    }
+  }
+  return problems;
+}

@@ -1,0 +1,21 @@
+import querystring from "node:querystring";
+import type { Path, Problem } from "../findings.ts";
+import { findSecrets, looksRandom } from "../secrets.ts";
+
+export const REVOKE =
+  "Revoke it now: once pushed, it stays in git's history. Then remove it, and hand the new one to the operator directly.";
+
+const secret = (what: string): Problem => ({ rule: "secret", message: `This looks like ${what}.`, hint: REVOKE });
+
+/** The credentials in a file as it is written, comments included. */
+export const secretsIn = (text: string): Problem[] =>
+  findSecrets(text).map(({ what, start, end }) => ({ ...secret(what), span: { start, end } }));
+
+/** A credential that shows only once a value is unfolded, unescaped or percent-decoded, or by standing under `auth`. */
+export function checkValueForSecrets(value: string, path: Path, text: string): Problem | undefined {
+  if (path[0] === "auth" && value.split(/[\s:=]/).some(looksRandom)) return secret("a credential");
+  const decoded = value.includes("%") ? querystring.unescape(value) : value;
+  // What stands in the file letter for letter has been searched with the rest of it.
+  const [found] = decoded.length < 12 || text.includes(decoded) ? [] : findSecrets(decoded);
+  return found && secret(found.what);
+}

@@ -1,0 +1,102 @@
+import { type Problem, quote } from "../findings.ts";
+import { ID, valueAt } from "../formats.ts";
+import type { Subject } from "../inspect.ts";
+import { entryPath } from "../layout.ts";
+import { foldId } from "./across.ts";
+
+const RESERVED = ["all", "here", "everyone", "admin", "trinity"];
+
+function idMismatch({ kind, stem, data: { id } }: Subject): Problem | undefined {
+  if (stem === undefined || id === stem || typeof id !== "string" || !ID.test(id)) return undefined;
+  const other = ID.test(stem) ? `, or write ${quote(`id: ${stem}`)}` : "";
+  return {
+    rule: "id-mismatch",
+    path: ["id"],
+    message: `The id is ${quote(id)}, but the file is named ${quote(stem)}.`,
+    hint: `Rename the file to ${quote(entryPath(kind, id))}${other}.`,
+  };
+}
+
+const folded = new WeakMap<Subject["config"], Map<string, string>>();
+
+function reservedId({ kind, config, data: { id, type } }: Subject): Problem | undefined {
+  if (typeof id !== "string" || (kind === "agent" && type === "trinity-local")) return undefined;
+  if (!folded.has(config)) {
+    folded.set(config, new Map([...RESERVED, ...(config.reserved_ids ?? [])].map((word) => [foldId(word), word])));
+  }
+  const word = folded.get(config)?.get(foldId(id));
+  // Among three letters, one that looks like another still makes a name of its own: `ali` is not `all`.
+  if (!word || (word !== id && /^[a-z]{1,3}$/.test(id) && id !== word.toLowerCase())) return undefined;
+  const message =
+    word === id ? `The id \`${word}\` is reserved.` : `The id ${quote(id)} looks like the reserved id ${quote(word)}.`;
+  return { rule: "reserved-id", path: ["id"], message, hint: "Choose another id, and name the file after it." };
+}
+
+function duplicateSkills({ data: { skills } }: Subject): Problem[] {
+  const seen = new Set<unknown>();
+  return (Array.isArray(skills) ? skills : []).flatMap((skill, at): Problem[] => {
+    const id: unknown = skill?.id;
+    if (typeof id !== "string" || seen.size < seen.add(id).size) return [];
+    const message = `Two skills have the id ${quote(id)}.`;
+    return [
+      {
+        rule: "duplicate-skill",
+        path: ["skills", at, "id"],
+        message,
+        hint: "Give each skill its own id, or merge the two.",
+      },
+    ];
+  });
+}
+
+function missingEndpoint({ data }: Subject): Problem | undefined {
+  const { protocol, discovery } = data;
+  if (protocol !== "openai-chat" && protocol !== "rest" && protocol !== "trinity") return undefined;
+  // Any other key beside `card_url` is either the endpoint or a misspelling with a finding of its own.
+  if (!valueAt(data, ["discovery", "card_url"]) || Object.keys(discovery as object).length > 1) return undefined;
+  return {
+    rule: "missing-endpoint",
+    path: ["discovery"],
+    atKey: true,
+    message: `An agent with \`protocol: ${protocol}\` needs an \`endpoint\`; only \`a2a\` finds it in a card.`,
+    hint: "Add `endpoint: https://…` under `discovery`.",
+  };
+}
+
+function unusedHeader({ data }: Subject): Problem | undefined {
+  const scheme = valueAt(data, ["auth", "scheme"]);
+  if ((scheme !== "bearer" && scheme !== "none") || valueAt(data, ["auth", "header"]) === undefined) return undefined;
+  return {
+    rule: "header-unused",
+    path: ["auth", "header"],
+    atKey: true,
+    message: `\`header\` goes only with \`scheme: api_key\`, and this scheme is \`${scheme}\`.`,
+    hint: "Remove `header`, or write `scheme: api_key`.",
+  };
+}
+
+function noAuth({ data }: Subject): Problem | undefined {
+  if (valueAt(data, ["auth", "scheme"]) !== "none") return undefined;
+  return {
+    rule: "no-auth",
+    severity: "warning",
+    path: ["auth", "scheme"],
+    message: "With `scheme: none`, anyone who reads the directory can call this agent.",
+    hint: "Unless that is meant, use `bearer` or `api_key`.",
+  };
+}
+
+const RULES = {
+  agent: [idMismatch, reservedId, duplicateSkills, missingEndpoint, unusedHeader, noAuth],
+  skill: [idMismatch, reservedId],
+};
+
+/** The rules that relate one field to another. Each stays silent where the shape is wrong, which has its own finding. */
+export function checkSense(subject: Subject): Problem[] {
+  let problems: Problem[] = [];
+  for (const rule of RULES[subject.kind]) {
+    const found = rule(subject);
+    if (found) problems = problems.concat(found);
+  }
+  return problems;
+}

@@ -1,0 +1,50 @@
+import { type Path, type Problem, quote } from "../findings.ts";
+import { UNSAFE_CHARACTER } from "../text.ts";
+
+const VISIBLE = /[^\s\p{Default_Ignorable_Code_Point}\u2800]/u;
+// A whole value, or a part of an address. Prose such as "bring-your-own-data" is left alone.
+const PLACEHOLDER = /^\s*your-|^\S*[/@]your-/i;
+const PROSE = new Set<unknown>(["name", "owner", "description", "trigger", "inputs", "outputs", "requirements"]);
+
+export function controlCharacter(character: string): Problem {
+  const code = character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
+  return {
+    rule: "control-character",
+    message: `There is an invisible control character here (U+${code}), which can hide or reorder what a reviewer sees.`,
+    hint: "Delete it, or type the value afresh.",
+  };
+}
+
+/** The rules for any text value. An empty one is the schema's to judge, since optional fields may be empty. */
+export function checkText(value: string, path: Path, text: string): Problem | undefined {
+  const [unsafe] = UNSAFE_CHARACTER.exec(value) ?? [];
+  if (unsafe) return controlCharacter(unsafe);
+  if (value && !VISIBLE.test(value)) {
+    return {
+      rule: "blank-value",
+      message: `${quote(path.findLast((step) => typeof step === "string"))} is blank.`,
+      hint: "Fill it in.",
+    };
+  }
+  if (path[0] !== "discovery" && PLACEHOLDER.test(value)) {
+    return {
+      rule: "template-placeholder",
+      message: `${quote(value)} is left over from the template.`,
+      hint: "Replace it with your own value.",
+    };
+  }
+  return PROSE.has(path.at(-1)) ? cutByComment(value, text) : undefined;
+}
+
+/** `name: Beamline #4 Helper` is "Beamline". A comment that was meant has a space after its `#`, or several before. */
+function cutByComment(value: string, text: string): Problem | undefined {
+  const at = text.indexOf(`: ${value} #`);
+  const [rest] = at < 0 ? [] : (/^ #[^\s#].*/.exec(text.slice(at + value.length + 2)) ?? []);
+  if (!rest) return undefined;
+  return {
+    rule: "cut-by-comment",
+    severity: "warning",
+    message: `\`#\` starts a comment, so this value is only ${quote(value)}.`,
+    hint: `To keep the rest, quote this: ${quote(JSON.stringify(value + rest.trimEnd()))}`,
+  };
+}

@@ -1,0 +1,86 @@
+import { hasPlaceholderHost, isExampleHost, isPublicHost } from "../addresses.ts";
+import { field, type Path, type Problem, quote } from "../findings.ts";
+import { valueAt } from "../formats.ts";
+import type { Subject } from "../inspect.ts";
+
+const URL_FIELDS = {
+  agent: [["discovery", "card_url"], ["discovery", "endpoint"], ["homepage"]],
+  skill: [["source", "repo"]],
+};
+const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:\/|$))\S/i;
+
+/** The rules for every field that holds a URL. `icon` and `contact` hold one when they start with a scheme. */
+export function checkUrls(subject: Subject): Problem[] {
+  const { kind, data } = subject;
+  const problems: Problem[] = [];
+  const check = (path: Path, always: boolean): void => {
+    const value = valueAt(data, path);
+    if (typeof value !== "string" || !(always ? value : HAS_SCHEME.test(value) && !value.startsWith("mailto:"))) return;
+    const problem = checkUrl(value, path, subject);
+    if (problem) problems.push({ ...problem, path });
+  };
+  for (const path of URL_FIELDS[kind]) check(path, true);
+  if (kind === "agent") check(["icon"], false);
+  if (Array.isArray(data.maintainers))
+    for (const at of data.maintainers.keys()) check(["maintainers", at, "contact"], false);
+  return problems;
+}
+
+export function badUrl(path: Path, value: string): Problem {
+  const hint = /\s/.test(value)
+    ? "Take out the space or line break; in a path, write a space as `%20`."
+    : "Write it in full, such as `https://agent.example.org/path`.";
+  return { rule: "url-format", message: `${field(path)} is not a valid URL.`, hint };
+}
+
+function checkUrl(value: string, path: Path, { data, config }: Subject): Problem | undefined {
+  if (!value.startsWith("https://")) {
+    const rest = value.replace(/^(?:https?:?\/*|\/\/)/i, "");
+    const hint =
+      /^[\w<[][^\s/@]*[.>\]][^\s@]*$/.test(rest) && !HAS_SCHEME.test(rest)
+        ? `Write ${quote(`https://${rest}`)}`
+        : "Give an https address.";
+    return { rule: "url-https", message: `${field(path)} must start with \`https://\`.`, hint };
+  }
+  if (/^https:\/\/[^/?#]*@/.test(value)) {
+    return {
+      rule: "url-userinfo",
+      message: `${field(path)} has a user name or password before its host.`,
+      hint: "Remove everything from after `https://` up to the `@`. If it was a credential, revoke it.",
+    };
+  }
+  if (hasPlaceholderHost(value)) return unrealHost(path, data.status, "a placeholder for its host");
+  const host = URL.parse(value)?.hostname;
+  if (!host || /[\s\\]/.test(value) || /[^\w.:[\]-]|\.\.|^\./.test(host)) return badUrl(path, value);
+  if (isExampleHost(host)) {
+    return path[0] === "discovery" && data.status !== "pending"
+      ? unrealHost(path, data.status, "an example host")
+      : undefined;
+  }
+  if (config.allow_private_hosts || isPublicHost(host)) return undefined;
+  return {
+    rule: "private-host",
+    message: `${field(path)} points at ${quote(host)}, a loopback or private host that others cannot reach.`,
+    hint: "Give the public address. A directory on an intranet sets `allow_private_hosts: true` in `roster.config.yaml`.",
+  };
+}
+
+function unrealHost(path: Path, status: unknown, what: string): Problem | undefined {
+  const rule = "unreal-host";
+  if (path[0] !== "discovery") return { rule, message: `${field(path)} has ${what}.`, hint: "Give the real host." };
+  if (status === "active" || status === "deprecated") {
+    return {
+      rule,
+      message: `${field(path)} has ${what}, which only a pending agent may have.`,
+      hint: "Give the real host, or set `status: pending`.",
+    };
+  }
+  // A status that is none of the three has a finding of its own.
+  if (status !== "pending") return undefined;
+  return {
+    rule,
+    severity: "warning",
+    message: `${field(path)} has ${what}, so the agent is listed but never called.`,
+    hint: "Give the real host once you have it.",
+  };
+}

@@ -1,0 +1,58 @@
+import { availableParallelism } from "node:os";
+import { extname } from "node:path";
+import { Worker } from "node:worker_threads";
+import { type CheckedFile, type CheckOptions, checkFiles } from "./check.ts";
+import type { Listed } from "./walk.ts";
+
+const BATCH = 100;
+const MOST_THREADS = 4;
+
+export interface Work extends CheckOptions {
+  /** The list as JSON, which crosses to a thread sooner than its objects do. */
+  files: string;
+  /** The number of the next batch that nobody has taken. */
+  next: Int32Array;
+}
+
+/** Takes batches until none is left. */
+export async function work(
+  files: readonly Listed[],
+  { next, ...options }: Work,
+  done: (batch: number, checked: CheckedFile[]) => void,
+): Promise<void> {
+  for (let batch = Atomics.add(next, 0, 1); batch * BATCH < files.length; batch = Atomics.add(next, 0, 1)) {
+    done(batch, await checkFiles(files.slice(batch * BATCH, (batch + 1) * BATCH), options));
+  }
+}
+
+/** `checkFiles` on several cores. This thread works too, so one that cannot start costs only time. */
+export async function checkFilesInThreads(
+  files: readonly Listed[],
+  options: CheckOptions,
+  helpers: number,
+): Promise<CheckedFile[]> {
+  const workerData: Work = { ...options, files: JSON.stringify(files), next: new Int32Array(new SharedArrayBuffer(4)) };
+  const batches: CheckedFile[][] = [];
+  let left = Math.ceil(files.length / BATCH);
+  let settle: (error?: Error) => void = () => {};
+  const finished = new Promise<Error | undefined>((resolve) => {
+    settle = resolve;
+  });
+  const done = (batch: number, checked: CheckedFile[]): void => {
+    batches[batch] = checked;
+    if (--left === 0) settle();
+  };
+
+  const script = new URL(`check-thread${extname(import.meta.url)}`, import.meta.url);
+  const count = Math.min(availableParallelism() - 1, MOST_THREADS - 1, helpers);
+  const threads = Array.from({ length: count }, () =>
+    new Worker(script, { workerData })
+      .on("message", ([batch, json]) => done(batch, JSON.parse(json)))
+      .on("error", settle),
+  );
+  await work(files, workerData, done);
+  const error = await finished;
+  for (const thread of threads) thread.unref();
+  if (left > 0) throw error;
+  return batches.flat();
+}

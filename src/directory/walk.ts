@@ -1,0 +1,47 @@
+import { readdirSync } from "node:fs";
+import { describeError } from "./errors.ts";
+import { DESCRIPTOR_LIMIT } from "./inspect.ts";
+import { declaredKind, isPassedOver } from "./layout.ts";
+import { decode, readBytes } from "./read.ts";
+
+export const SYMBOLIC_LINK = "This is a symbolic link, and links are never followed.";
+
+/** A file by its path from the root. `irregular` says why it must not be opened. */
+export interface Listed {
+  file: string;
+  irregular?: string;
+}
+
+/**
+ * Everything under `registry/` that is not passed over, and descriptors that were put beside it by mistake.
+ * It walks, because a glob does not match a name with a line break in it, and nothing may be skipped in silence.
+ */
+export function listFiles(root: string): Listed[] {
+  const beside = readdirSync(root, { withFileTypes: true })
+    .filter((item) => item.isDirectory() && /^(?:agents|skills)$/i.test(item.name))
+    .flatMap(({ name }) => walk(root, name, false))
+    .filter((item) => /\.ya?ml$/i.test(item.file) && isDescriptor(contentOf(root, item)));
+  return [...walk(root, "registry", true), ...beside];
+}
+
+function walk(root: string, folder: string, deep: boolean): Listed[] {
+  return readdirSync(`${root}/${folder}`, { withFileTypes: true }).flatMap((item) => {
+    const file = `${folder}/${item.name}`;
+    if (isPassedOver(file)) return [];
+    if (item.isDirectory()) return deep ? walk(root, file, deep) : [];
+    if (item.isFile()) return { file };
+    return { file, irregular: item.isSymbolicLink() ? SYMBOLIC_LINK : "This is not a regular file." };
+  });
+}
+
+export const isDescriptor = (content: Uint8Array | string): boolean =>
+  typeof content !== "string" && declaredKind(decode(content) ?? "") !== undefined;
+
+/** A file's bytes, or a sentence on why there are none. */
+export function contentOf(root: string, { file, irregular }: Listed): Uint8Array | string {
+  try {
+    return irregular ?? readBytes(`${root}/${file}`, DESCRIPTOR_LIMIT);
+  } catch (error) {
+    return `This file cannot be read: ${describeError(error).replace(/^.*: /s, "")}.`;
+  }
+}
