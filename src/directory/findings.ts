@@ -1,9 +1,9 @@
 import type { Rule } from "./rules/names.ts";
-import { compareText } from "./text.ts";
+import { codeSpan, compareText } from "./text.ts";
 
 export type Severity = "error" | "warning";
 
-/** Something wrong in a file. Code in `message` and `hint` stands between backticks. */
+/** Something wrong in a file. `message` and `hint` are Markdown, with the file's own text only in code spans. */
 export interface Finding {
   /** The path from the directory's root, with forward slashes. */
   file: string;
@@ -49,7 +49,7 @@ const QUOTED = /\0([^\0]*)\0/g;
 export const quote = (value: unknown): string => `\0${String(value).replaceAll("\0", "\\0")}\0`;
 
 export const unquote = (message: string, show: (value: string) => string): string =>
-  message.replace(QUOTED, (_, value: string) => `\`${show(value)}\``);
+  message.replace(QUOTED, (_, value: string) => codeSpan(show(value)));
 
 /** "skills[0].id". */
 export const pathText = (path: Path): string =>

@@ -18,9 +18,6 @@ export function readSettings(
 }
 
 export function settingsError(...what: [Explainable, { withhold: boolean }?]): RosterError {
-  const lines = explain(...what).findings.map(({ file, line, column, message, hint }) =>
-    // A hint that would only show the withheld text has nothing to say.
-    `${file}:${line}:${column}: ${message} ${hint.replace(/^Quote this: `…`$/, "Put the value in quotes.").replace(/^Write `…`.*/, "")}`.trimEnd(),
-  );
+  const lines = explain(...what).findings.map((at) => `${at.file}:${at.line}:${at.column}: ${at.message} ${at.hint}`);
   return new RosterError(lines.join("\n"));
 }

@@ -23,6 +23,12 @@ export function shorten(text: string, limit: number): string {
   return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : text;
 }
 
+/** A Markdown code span that nothing in the text can end. The text must be on one line. */
+export function codeSpan(text: string): string {
+  const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1);
+  return fence.length > 1 || !text ? `${fence} ${text} ${fence}` : `\`${text}\``;
+}
+
 /** "1 agent", "1,200 agents". */
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${count === 1 ? one : many}`;

@@ -39,8 +39,7 @@ export function explain(inspection: Explainable, { withhold = false } = {}): { f
   }
 
   const placed = withoutEchoes(kept.map((problem) => place(problem, source)));
-  const show = (value: string): string =>
-    withhold ? "…" : printable(shorten(masked(value), 100)).replaceAll("`", "'");
+  const show = (value: string): string => (withhold ? "…" : printable(shorten(masked(value), 100)));
   const edits: Edit[] = [];
   const findings = placed.map(({ problem, mark, exact }): Finding => {
     const line = source.lineAt(mark?.start ?? 0);
@@ -53,7 +52,7 @@ export function explain(inspection: Explainable, { withhold = false } = {}): { f
       severity: problem.severity ?? "error",
       rule: problem.rule,
       message: unquote(problem.message, show),
-      hint: unquote(problem.hint, show),
+      hint: unquote(withhold ? problem.hint.replace(/uote this: \0.*/s, "uote the value.") : problem.hint, show),
       fixable,
       ...(mark && !withhold && excerptOf(line.text, mark.start - line.start, mark.end - line.start)),
     };
@@ -82,9 +81,9 @@ function problemsOf({ problems, fault, shapeErrors, kind, data }: Explainable, s
 }
 
 /** Where the values cannot be read, a line such as `password: …` is reason enough to show no line at all. */
-function hasCredentialField({ shapeErrors, fault }: Explainable, { text }: Source): boolean {
+function hasCredentialField({ data }: Explainable, { text }: Source): boolean {
   return (
-    Boolean(fault || shapeErrors) &&
+    !data &&
     [...text.matchAll(/(?:^|[{,])[\s"'-]{0,40}([\w-]{1,40})["' ]{0,2}[:=]/gm)].some(([, key = ""]) =>
       isCredentialName(key),
     )

@@ -35,6 +35,13 @@ export function nearest(word: string, choices: readonly string[]): string | unde
   return best && best.edits <= Math.min(2, Math.ceil(best.choice.length / 3)) ? best.choice : undefined;
 }
 
+/** The first key, at or below `path`, that is named for a credential. */
+function credentialField(value: unknown, path: Path): Path | undefined {
+  if (isCredentialName(String(path.at(-1)))) return path;
+  const children = typeof value === "object" && value !== null ? Object.entries(value) : [];
+  return children.map(([key, child]) => credentialField(child, [...path, key])).find(Boolean);
+}
+
 /** An unknown key. `meant` is the field that it stands for, which then needs no finding for being absent. */
 export function unknownField(root: Schema, data: unknown, path: Path): Problem & { meant?: Path } {
   const key = String(path.at(-1));
@@ -48,9 +55,11 @@ export function unknownField(root: Schema, data: unknown, path: Path): Problem &
     message: `${quote(key)} is not a field ${parent.length ? `of ${field(parent)}` : "of this file"}.`,
   } as const;
 
-  if (isCredentialName(key)) {
+  const credential = credentialField(valueAt(data, path), path);
+  if (credential) {
     return {
       ...problem,
+      path: credential,
       rule: "secret-field",
       message: "This field is named for a credential, and this file is public.",
       hint: `Remove the field. If it held a credential: ${REVOKE}`,

@@ -1,10 +1,13 @@
 import { type Problem, quote } from "../findings.ts";
+import { PROSE } from "../rules/text.ts";
 import type { Line } from "./source.ts";
 
 /** A guess at what is wrong with a line. `tried` is the source text that would mend its span, if the guess is right. */
 export type Repair = Problem & Required<Pick<Problem, "span">> & { tried: string };
 
 const PAIR = /^( *(?:- +)*(?:([\w-]+): +)?)(\S.*?)[ \t]*$/;
+
+const INDICATOR = /^[@`%*&!|>,[\]{}"']|^[-?] /;
 
 export const quoted = (value: string): string =>
   /["\\]/.test(value) ? `'${value.replaceAll("'", "''")}'` : `"${value}"`;
@@ -66,6 +69,10 @@ export function* repairsOf({ text, start }: Line): Generator<Repair> {
   if (first === "[" && !value.includes("]")) {
     yield { rule: "syntax", span, message: "This list is never closed.", hint: "End it with `]`.", tried: `${value}]` };
   }
+  if (/^\[[^[\]]*\]$/.test(rest.replace(/(?<=\])\s+#.*/, ""))) {
+    const hint = "Put one comma between items, and quotes around an item that starts with `@`, `#` or `*`.";
+    yield { rule: "syntax", span, message: "An item of this list cannot be read.", hint, tried: "[]" };
+  }
   if (/^(["']).*\1$/.test(value)) {
     const inner = quoted(value.slice(1, -1));
     const why =
@@ -73,8 +80,8 @@ export function* repairsOf({ text, start }: Line): Generator<Repair> {
         ? "In double quotes, `\\` starts an escape."
         : "A quote inside this value ends it early.";
     yield { rule: "needs-quotes", span, message: why, hint: `Write ${quote(inner)}`, tried: inner };
-  } else if (/^[@`%*&!|>,[\]{}"']|^[-?] |:(?:\s|$)/.test(value)) {
-    const why = /^[\p{L}\p{N}]/u.test(value)
+  } else if (INDICATOR.test(value) || /:(?:\s|$)/.test(value)) {
+    const why = !INDICATOR.test(value)
       ? "`: ` inside a value starts another field"
       : `a value that starts with ${quote(first)} has another meaning in YAML`;
     const repair = {
@@ -84,9 +91,7 @@ export function* repairsOf({ text, start }: Line): Generator<Repair> {
     } as const;
     // A broken list or mapping, or two fields on a line, would become one string.
     const structure =
-      /^[[{|>]|^\*[\w-]+$|^- /.test(value) ||
-      (/(?:^|\s)[a-z_]+:(?:\s|$)/.test(value) &&
-        !/^(?:name|owner|description|trigger|inputs|outputs|requirements)$/.test(key ?? ""));
+      /^[[{|>]|^\*[\w-]+$|^- /.test(value) || (/(?:^|\s)[a-z_]+:(?:\s|$)/.test(value) && !PROSE.has(key));
     yield { ...repair, ...(structure ? { span, tried: quoted(value) } : mend(quoted(value))) };
   }
 }

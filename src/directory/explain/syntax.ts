@@ -139,6 +139,11 @@ function lastResort(source: Source, { reason, offset }: SyntaxFault, line: Line)
       hint: "Write `>-` after the field's name, and the text indented on the lines below.",
     };
   }
+  const loose = source.lines.slice(0, line.number).find(({ text }) => /^[^\s#%.-][^:]*$/.test(text));
+  if (loose) {
+    const hint = "If it goes on from the line above, indent it; if it is a comment, start it with `#`.";
+    return { rule: "indentation", span: loose, message: "This line is neither a field nor part of one.", hint };
+  }
   if (/indentation|end of the stream|implicit/.test(reason)) {
     const hint =
       "Start the fields of one level in the same column, and indent what belongs under a field by two more spaces.";

@@ -86,7 +86,8 @@ function wrongType({ path, value, schema }: Refused, typed: string): Problem {
   const message = `${field(path)} must be ${TYPES[schema.type ?? ""]}, not ${found}.`;
   const oneLine = !typed.trimEnd().includes("\n");
   let hint = `Write it as \`${sampleOf(schema)}\`.`;
-  if (schema.type === "string")
+  if (schema.properties && /^\w+:[^\s/]/.test(typed)) hint = "A space must follow the colon.";
+  else if (schema.type === "string")
     hint = oneLine
       ? `Give one value. If this is meant as text, quote this: ${quote(quoted(typed.trimEnd()))}`
       : "Give one value; for several lines of text, start with `>-`.";

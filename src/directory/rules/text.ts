@@ -4,7 +4,7 @@ import { UNSAFE_CHARACTER } from "../text.ts";
 const VISIBLE = /[^\s\p{Default_Ignorable_Code_Point}\u2800]/u;
 // A whole value, or a part of an address. Prose such as "bring-your-own-data" is left alone.
 const PLACEHOLDER = /^\s*your-|^\S*[/@]your-/i;
-const PROSE = new Set<unknown>(["name", "owner", "description", "trigger", "inputs", "outputs", "requirements"]);
+export const PROSE = new Set<unknown>(["name", "owner", "description", "trigger", "inputs", "outputs", "requirements"]);
 
 export function controlCharacter(character: string): Problem {
   const code = character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
@@ -32,6 +32,10 @@ export function checkText(value: string, path: Path, text: string): Problem | un
       message: `${quote(value)} is left over from the template.`,
       hint: "Replace it with your own value.",
     };
+  }
+  if (path[0] === "icon" && /^[ -~]{4,}$/.test(value) && !/^[a-z]+:\S/i.test(value)) {
+    const message = `\`icon\` must be an emoji or the https URL of an image, not ${quote(value)}.`;
+    return { rule: "icon-format", message, hint: "Paste the emoji itself, or give the image's whole address." };
   }
   return PROSE.has(path.at(-1)) ? cutByComment(value, text) : undefined;
 }
