@@ -1,0 +1,96 @@
+import { isRecord } from "../../directory/formats.ts";
+import { listed, slug } from "../../directory/text.ts";
+import { AgentError, excerpt } from "../errors.ts";
+import { asObject, asObjects, asText, asTexts, type Json } from "../json.ts";
+import { type CardInterface, readInterfaces } from "./interfaces.ts";
+import { readSecurity, type Security } from "./security.ts";
+
+export interface CardSkill {
+  /** The card's own id, else the skill's name: any text, not only a valid descriptor id. */
+  id: string;
+  description: string | undefined;
+  tags: string[];
+}
+
+/** An agent card of any A2A version, in one shape. Every text in it is a stranger's. */
+export interface Card {
+  name: string | undefined;
+  description: string | undefined;
+  /** `x-trinity.id`, else a slug of the name; "" if neither gives one. */
+  handle: string;
+  interfaces: CardInterface[];
+  security: Security;
+  skills: CardSkill[];
+  extensions: { uri: string; required: boolean; params: unknown }[];
+  trinity: { id: string | undefined; domains: string[]; icon: string | undefined; color: string | undefined };
+  /** What had to be read otherwise than it was written. */
+  repairs: string[];
+  /** The whole document, with its standard keys in camel case. */
+  data: Json;
+}
+
+const A2A_KEYS = ["skills", "supportedInterfaces", "protocolVersion", "defaultInputModes", "securitySchemes"];
+const STANDARD_KEYS = new Set([
+  ...A2A_KEYS,
+  ...["additionalInterfaces", "preferredTransport", "securityRequirements", "defaultOutputModes"],
+  ...["documentationUrl", "iconUrl", "protocolBinding"],
+]);
+
+/** Python servers often write their models' own field names. */
+function withStandardKeys(object: Json, repairs: Set<string>): Json {
+  const entries = Object.entries(object).map(([key, value]) => {
+    const camel = key.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+    if (!STANDARD_KEYS.has(camel) || camel in object) return [key, value];
+    repairs.add("read snake_case keys as their camelCase forms");
+    return [camel, value];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Other manifests live at the same paths and have a name and a URL too, so a card needs a key that only A2A has. */
+function whyNotACard(data: Json): string | undefined {
+  const marks = A2A_KEYS.filter((key) => key in data).length + Number("streaming" in asObject(data.capabilities));
+  if (marks > 0 && marks + Number("name" in data) + Number("url" in data) > 1) return undefined;
+  const keys = Object.keys(data);
+  if (keys.length === 0) return "it is an empty object";
+  const lacks = marks > 0 ? "neither a name nor a url" : `none of ${listed(A2A_KEYS)}`;
+  return `it has ${lacks} (its keys: ${excerpt(keys.join(", "), 100)})`;
+}
+
+function readSkills(data: Json, repairs: Set<string>): CardSkill[] {
+  const items: unknown[] = Array.isArray(data.skills) ? data.skills : [];
+  return items.flatMap((item) => {
+    const skill = isRecord(item) ? item : { name: item };
+    const id = asText(skill.id) ?? asText(skill.name);
+    if (!asText(skill.id)) repairs.add(id ? "used a skill's name for its missing id" : "left out a skill with no id");
+    return id ? [{ id, description: asText(skill.description) ?? asText(skill.name), tags: asTexts(skill.tags) }] : [];
+  });
+}
+
+/** Reads a parsed card. Missing fields are the caller's to judge; only a document of another kind is an error. */
+export function readCard(document: unknown, source: string): Card {
+  const repairs = new Set<string>();
+  const data = withStandardKeys(asObject(document), repairs);
+  const problem = isRecord(document) ? whyNotACard(data) : "it is not a JSON object";
+  if (problem) throw new AgentError("not-card", `${source} is not an agent card: ${problem}`);
+
+  const supportedInterfaces = asObjects(data.supportedInterfaces).map((item) => withStandardKeys(item, repairs));
+  const name = asText(data.name);
+  const { id, domains, icon, color } = asObject(data["x-trinity"]);
+  return {
+    name,
+    description: asText(data.description),
+    handle: asText(id) ?? slug(name ?? ""),
+    interfaces: readInterfaces({ ...data, supportedInterfaces }, repairs),
+    security: readSecurity(data, repairs),
+    skills: readSkills(data, repairs),
+    extensions: asObjects(asObject(data.capabilities).extensions).map(({ uri, required, params }) => ({
+      uri: asText(uri) ?? "",
+      required: required === true,
+      params,
+    })),
+    trinity: { id: asText(id), domains: asTexts(domains), icon: asText(icon), color: asText(color) },
+    repairs: [...repairs],
+    data,
+  };
+}

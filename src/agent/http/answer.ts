@@ -1,0 +1,62 @@
+import { isRecord } from "../../directory/formats.ts";
+import { AgentError, excerpt, shown } from "../errors.ts";
+import { parseJson } from "../json.ts";
+import type { Answer } from "./client.ts";
+import { hidden } from "./credential.ts";
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+export const isSuccess = ({ status }: Answer): boolean => status >= 200 && status < 300;
+export const isRefusal = ({ status }: Answer): boolean => status === 401 || status === 403;
+
+/** Judged by the body: some frameworks label every string they send as HTML. */
+export const isHtml = ({ bytes }: Answer): boolean =>
+  /^\s*<(?:!doctype\s+html|!--|html|head|body|title|meta|script|div|h1|pre|p)\b/i.test(bytes.toString("utf8", 0, 200));
+
+/** The body as text. It may echo the credential. */
+export function textOf({ address, bytes, status }: Answer): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw new AgentError("not-json", `The answer from ${shown(address.url)} is not UTF-8`, { status });
+  }
+}
+
+/** The body as JSON, whatever the status. It may echo the credential. */
+export function jsonOf(answer: Answer): unknown {
+  const { address, status } = answer;
+  try {
+    return parseJson(textOf(answer), () => `The answer from ${shown(address.url)}`, { status });
+  } catch (error) {
+    if (!isHtml(answer)) throw error;
+    throw new AgentError("html", `${shown(address.url)} answered with an HTML page where JSON was due`, { status });
+  }
+}
+
+/** The body as a JSON object, if it is one. */
+export function objectOf(answer: Answer): Record<string, unknown> | undefined {
+  try {
+    const body = jsonOf(answer);
+    return isRecord(body) ? body : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The server's own words for a failure, from where the common frameworks put them. */
+export function complaintOf(answer: Answer): string {
+  if (isHtml(answer)) return "an HTML page";
+  const body = objectOf(answer);
+  const places = [isRecord(body?.error) ? body.error.message : body?.error, body?.detail, body?.message];
+  const words = places.find((place) => typeof place === "string") ?? answer.bytes.toString("utf8", 0, 8192);
+  return excerpt(hidden(words.slice(0, 8192), answer.credential));
+}
+
+/** The same answer, unless its status is not 2xx. */
+export function expectSuccess(answer: Answer): Answer {
+  if (isSuccess(answer)) return answer;
+  const { address, status } = answer;
+  const complaint = complaintOf(answer);
+  const message = `${shown(address.url)} answered HTTP ${status}${complaint ? `: ${complaint}` : ""}`;
+  throw new AgentError(isRefusal(answer) ? "unauthorized" : "status", message, { status });
+}

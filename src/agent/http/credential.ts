@@ -1,0 +1,51 @@
+import { isRecord } from "../../directory/formats.ts";
+import { hider } from "../../directory/secrets.ts";
+import { AgentError } from "../errors.ts";
+
+export interface Auth {
+  scheme: "bearer" | "api_key" | "none";
+  header?: string | undefined;
+}
+
+/** A token bound to the one origin that may see it. It is kept in closures, so logging this object shows none of it. */
+export interface Credential {
+  origin: string;
+  headers(): Record<string, string>;
+  hide(text: string): string;
+}
+
+export const DEFAULT_KEY_HEADER = "X-API-Key";
+
+export const headerOf = ({ scheme, header }: Auth): string =>
+  scheme === "api_key" ? (header ?? DEFAULT_KEY_HEADER) : "Authorization";
+
+/** The credential for one origin, or undefined where there is no token or the scheme takes none. */
+export function credentialFor(origin: string, auth: Auth, given: string | undefined): Credential | undefined {
+  const token = given?.trim();
+  if (!token || auth.scheme === "none") return undefined;
+  if (/[^ -~]/.test(token)) {
+    throw new AgentError("credential", "The credential has a line break or another character that no header can carry");
+  }
+  const headers = { [headerOf(auth).toLowerCase()]: auth.scheme === "bearer" ? `Bearer ${token}` : token };
+  let hide: Credential["hide"] | undefined;
+  return {
+    origin,
+    headers: () => headers,
+    hide(text) {
+      hide ??= hider(token);
+      return hide(text);
+    },
+  };
+}
+
+export const hidden = (text: string, credential: Credential | undefined): string => credential?.hide(text) ?? text;
+
+/** A copy of parsed JSON without the credential, in keys or in values. */
+export function hiddenIn<Value>(value: Value, credential: Credential | undefined): Value {
+  if (!credential) return value;
+  if (typeof value === "string") return credential.hide(value) as Value;
+  if (Array.isArray(value)) return value.map((item) => hiddenIn(item, credential)) as Value;
+  if (!isRecord(value)) return value;
+  const entries = Object.entries(value).map(([key, item]) => [credential.hide(key), hiddenIn(item, credential)]);
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,34 @@
+import { isRecord } from "../directory/formats.ts";
+import { AgentError } from "./errors.ts";
+
+export type Json = Record<string, unknown>;
+
+/** Deeper JSON would overflow the stack of whatever walks or writes it next. */
+const DEPTH_LIMIT = 200;
+
+function isTooDeep(value: unknown, levels = DEPTH_LIMIT): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => isTooDeep(item, levels - 1));
+}
+
+/** `JSON.parse`, with an error that gives the line but never quotes the source, which may hold a credential. */
+export function parseJson(text: string, subject: () => string, details: { status?: number } = {}): unknown {
+  const refuse = (why: string): AgentError => new AgentError("not-json", `${subject()} ${why}`, details);
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    const position = /at position (\d+)/.exec((error as Error).message)?.[1];
+    const line = position ? ` (line ${text.slice(0, Number(position)).split("\n").length})` : "";
+    throw refuse(text.trim() ? `is not valid JSON${line}` : "is empty");
+  }
+  if (isTooDeep(value)) throw refuse(`is nested deeper than the limit of ${DEPTH_LIMIT} levels`);
+  return value;
+}
+
+// Strangers' JSON may have any shape. These take what is there, and treat an empty or mistyped value as absent.
+export const asText = (value: unknown): string | undefined => (typeof value === "string" && value.trim()) || undefined;
+export const asObject = (value: unknown): Json => (isRecord(value) ? value : {});
+export const asObjects = (value: unknown): Json[] => (Array.isArray(value) ? value.filter(isRecord) : []);
+export const asTexts = (value: unknown): string[] =>
+  Array.isArray(value) ? value.flatMap((item) => asText(item) ?? []) : [];
