@@ -7,7 +7,7 @@ import { parseYaml, type SyntaxFault } from "./parse.ts";
 import { decode, sizeText } from "./read.ts";
 import { checkValueForSecrets, secretsIn } from "./rules/secrets.ts";
 import { checkSense } from "./rules/sense.ts";
-import { checkText } from "./rules/text.ts";
+import { checkText, hashLinesOf } from "./rules/text.ts";
 import { checkUrls } from "./rules/urls.ts";
 
 export const DESCRIPTOR_LIMIT = 64 * 1024;
@@ -91,8 +91,9 @@ export function inspectText(
   if (shapeErrors && (declaredKind(text) ?? kind) !== kind) return stop({ ...misplaced(file, text), path: ["schema"] });
 
   const subject = { kind, stem, text, data, config };
+  const hashLines = hashLinesOf(text);
   eachText(data, [], (value, path) => {
-    const problem = checkValueForSecrets(value, path, text) ?? checkText(value, path, text);
+    const problem = checkValueForSecrets(value, path, text) ?? checkText(value, path, hashLines);
     if (problem) problems.push({ ...problem, path: [...path] });
   });
   problems.push(...checkUrls(subject), ...checkSense(subject));
@@ -102,9 +103,8 @@ export function inspectText(
 function eachText(value: unknown, path: Path[number][], visit: (value: string, path: Path) => void): void {
   if (typeof value === "string") visit(value, path);
   else if (typeof value === "object" && value !== null) {
-    const list = Array.isArray(value);
-    for (const key in value) {
-      path.push(list ? Number(key) : key);
+    for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+      path.push(key);
       eachText((value as Record<string, unknown>)[key], path, visit);
       path.pop();
     }

@@ -7,7 +7,7 @@ export interface Place {
   stem: string;
 }
 
-const ENTRY = /^registry\/(agent|skill)s\/([^/]+)\.[yY][aA]?[mM][lL]$/;
+const ENTRY = /^registry\/(agent|skill)s\/([^/_.][^/]*)\.[yY][aA]?[mM][lL]$/;
 // Trinity Hub generates registry/INDEX.md, and its registry must validate unchanged.
 const PASSED_OVER = /\/[_.]|\/readme(?:\.(?!ya?ml$)[^/]*)?$|^registry\/INDEX\.md$/i;
 
@@ -16,8 +16,8 @@ export const entryPath = (kind: Kind, id: string): string => `registry/${kind}s/
 export const isPassedOver = (file: string): boolean => PASSED_OVER.test(file);
 
 export function placeOf(file: string): Place | undefined {
-  const [, kind, stem] = ENTRY.exec(file) ?? [];
-  return stem && !isPassedOver(file) ? { kind: kind as Kind, stem } : undefined;
+  const match = ENTRY.exec(file);
+  return match ? { kind: match[1] as Kind, stem: match[2] as string } : undefined;
 }
 
 /** The kind that a text says it is, read without parsing it. */

@@ -24,11 +24,12 @@ const TOO_WIDE = tooComplex("The file's aliases (`*name`) expand too far.", "Wri
 /** The values of one YAML 1.2 document. With `textOnly`, every scalar stays the string that was typed. */
 export function parseYaml(text: string, { textOnly = false } = {}): Parsed {
   // The parser shares an alias's value, except in a key, where it joins the values into a string.
-  if (text.includes("&") && (text.match(/[\s[{,:]\*[^\s*]/g)?.length ?? 0) > ALIAS_LIMIT) return TOO_WIDE;
+  const anchored = text.includes("&");
+  if (anchored && (text.match(/[\s[{,:]\*[^\s*]/g)?.length ?? 0) > ALIAS_LIMIT) return TOO_WIDE;
   try {
-    const options = { schema: textOnly ? yaml.FAILSAFE_SCHEMA : yaml.CORE_SCHEMA, maxDepth: 2 * DEPTH_LIMIT + 2 };
+    const options = { schema: textOnly ? yaml.FAILSAFE_SCHEMA : yaml.CORE_SCHEMA, maxDepth: DEPTH_LIMIT + 2 };
     const data = yaml.load(text, options);
-    return overBudget(data, 0, { left: EXPANSION_LIMIT * text.length + 1 }) ?? { data };
+    return (anchored && overBudget(data, 0, { left: EXPANSION_LIMIT * text.length })) || { data };
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
     return error.reason.includes("maxDepth")

@@ -1,5 +1,5 @@
 /** Control characters and the bidirectional overrides, which can hide or reorder what a reader sees. */
-export const UNSAFE_CHARACTER = /(?![\t\n\r])[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/u;
+export const UNSAFE_CHARACTER = /[^\t\n\r -~\xa0-\u2029\u202f-\u2065\u206a-\uffff]/;
 
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 

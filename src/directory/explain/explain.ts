@@ -9,7 +9,8 @@ import {
 } from "../findings.ts";
 import { schemas } from "../generated/schemas.ts";
 import type { Inspection } from "../inspect.ts";
-import { findSecrets, HIDDEN, isCredentialName, looksRandom, redact } from "../secrets.ts";
+import { isCredentialName, looksRandom } from "../secret-shapes.ts";
+import { findSecrets, HIDDEN, redact } from "../secrets.ts";
 import { printable, shorten } from "../text.ts";
 import { explainShape } from "./shape.ts";
 import { Source } from "./source.ts";

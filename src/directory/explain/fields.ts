@@ -2,7 +2,7 @@ import { distance } from "fastest-levenshtein";
 import { field, type Path, type Problem, quote } from "../findings.ts";
 import { isRecord, valueAt } from "../formats.ts";
 import { REVOKE } from "../rules/secrets.ts";
-import { isCredentialName } from "../secrets.ts";
+import { isCredentialName } from "../secret-shapes.ts";
 import { listed } from "../text.ts";
 import { fieldPaths, type Schema, schemaAt } from "./schema.ts";
 

@@ -1,6 +1,7 @@
 import querystring from "node:querystring";
 import type { Path, Problem } from "../findings.ts";
-import { findSecrets, looksRandom } from "../secrets.ts";
+import { looksRandom } from "../secret-shapes.ts";
+import { findSecrets } from "../secrets.ts";
 
 export const REVOKE =
   "Revoke it now: once pushed, it stays in git's history. Then remove it, and hand the new one to the operator directly.";
@@ -13,9 +14,10 @@ export const secretsIn = (text: string): Problem[] =>
 
 /** A credential that shows only once a value is unfolded, unescaped or percent-decoded, or by standing under `auth`. */
 export function checkValueForSecrets(value: string, path: Path, text: string): Problem | undefined {
+  if (value.length < 12) return undefined;
   if (path[0] === "auth" && value.split(/[\s:=]/).some(looksRandom)) return secret("a credential");
   const decoded = value.includes("%") ? querystring.unescape(value) : value;
-  // What stands in the file letter for letter has been searched with the rest of it.
-  const [found] = decoded.length < 12 || text.includes(decoded) ? [] : findSecrets(decoded);
+  // Plain lower-case prose is no credential, and what stands in the file letter for letter has been searched.
+  const [found] = !/[\dA-Z_](?<=..)/.test(decoded) || text.includes(decoded) ? [] : findSecrets(decoded);
   return found && secret(found.what);
 }

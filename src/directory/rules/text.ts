@@ -16,8 +16,8 @@ export function controlCharacter(character: string): Problem {
 }
 
 /** The rules for any text value. An empty one is the schema's to judge, since optional fields may be empty. */
-export function checkText(value: string, path: Path, text: string): Problem | undefined {
-  const [unsafe] = UNSAFE_CHARACTER.exec(value) ?? [];
+export function checkText(value: string, path: Path, hashLines: string[]): Problem | undefined {
+  const unsafe = (value.isWellFormed() ? UNSAFE_CHARACTER : /\p{Cs}/u).exec(value)?.[0];
   if (unsafe) return controlCharacter(unsafe);
   if (value && !VISIBLE.test(value)) {
     return {
@@ -37,13 +37,17 @@ export function checkText(value: string, path: Path, text: string): Problem | un
     const message = `\`icon\` must be an emoji or the https URL of an image, not ${quote(value)}.`;
     return { rule: "icon-format", message, hint: "Paste the emoji itself, or give the image's whole address." };
   }
-  return PROSE.has(path.at(-1)) ? cutByComment(value, text) : undefined;
+  return hashLines.length > 0 && PROSE.has(path.at(-1)) ? cutByComment(value, hashLines) : undefined;
 }
 
-/** `name: Beamline #4 Helper` is "Beamline". A comment that was meant has a space after its `#`, or several before. */
-function cutByComment(value: string, text: string): Problem | undefined {
-  const at = text.indexOf(`: ${value} #`);
-  const [rest] = at < 0 ? [] : (/^ #[^\s#].*/.exec(text.slice(at + value.length + 2)) ?? []);
+/** The lines with a `#` inside a phrase. A comment that was meant has a space after its `#`, or several before. */
+export const hashLinesOf = (text: string): string[] =>
+  /#(?<=\S #)[^\s#]/.test(text) ? (text.match(/^.*?\S #[^\s#].*/gm) ?? []) : [];
+
+/** `name: Beamline #4 Helper` is "Beamline". */
+function cutByComment(value: string, hashLines: string[]): Problem | undefined {
+  const line = hashLines.find((each) => each.includes(`: ${value} #`));
+  const rest = line?.slice(line.indexOf(`: ${value} #`) + value.length + 2);
   if (!rest) return undefined;
   return {
     rule: "cut-by-comment",

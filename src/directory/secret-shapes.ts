@@ -1,0 +1,105 @@
+// What credentials look like. Every descriptor passes through each pattern, so most start at a rare character, such
+// as `:` or `_`, and look behind it: that is several times quicker than trying a list of words at every letter.
+
+/** The credential runs from the start of the pattern's first group to the end of its last. */
+interface Detector {
+  pattern: RegExp;
+  /** What to call the credential, or nothing for prose and placeholders. */
+  name: (value: string) => string | undefined;
+}
+
+const count = (value: string, pattern: RegExp): number => value.match(pattern)?.length ?? 0;
+const mixed = (value: string): boolean => value.length >= 12 && /\d/.test(value) && /[a-z]/i.test(value);
+/** `<token>`, `$TOKEN`, `{{token}}`, `****` and their kin only say where a credential would go. */
+const real = (value: string): boolean =>
+  !/^(?:[<{[(…]|\$[{(]|\$[A-Z_][A-Z\d_]*$|%\w+%$|(?:your|YOUR)[-_]|(.)\1+$)/.test(value);
+const assigned = (value: string): boolean => mixed(value) && real(value) && !/^https?:\/\//.test(value);
+
+/** Generated rather than written: digits and letters keep taking turns, or letter case does. */
+export function looksRandom(value: string): boolean {
+  if (value.length < 16) return false;
+  const turns = count(value, /\d[a-z]|[a-z]\d/gi);
+  const humps = count(value, /[a-z][A-Z]/g);
+  return turns >= 6 || (/[a-z\d]{12}/i.test(value) && (turns >= 3 || humps >= 6 || (mixed(value) && humps >= 3)));
+}
+
+/** After a provider's prefix, anything but hyphenated words or one repeated character is a key. */
+const keyLike = (value: string): boolean =>
+  !/(.)\1{15}/.test(value) && (looksRandom(value) || /[A-Za-z\d]{20}/.test(value));
+
+const PROVIDERS = Object.entries({
+  "a GitHub token": "gh[pousr]_|github_pat_",
+  "a GitLab token": "gl(?:pat|dt|rt|ptt)-",
+  "a Slack token": "xox[a-z]-|xapp-",
+  "a Google key": String.raw`ya29\.|GOCSPX-`,
+  "an API key": String.raw`(?:sk|xai|pplx|nvapi|tvly|pypi)-|(?:SG|hvs)\.|(?:[sr]k_(?:live|test)|whsec|hf|npm|gsk|r8|do[opr]_v1|shp(?:at|ss)|lsv2|lin_api|dckr_pat)_`,
+});
+const PREFIX = PROVIDERS.map(([, prefix]) => prefix).join("|");
+const providerOf = (value: string): string | undefined =>
+  keyLike(value) ? PROVIDERS.find(([, prefix]) => new RegExp(`^(?:${prefix})`).test(value))?.[0] : undefined;
+
+const STRONG =
+  "token|secret|pass(?:word|wd|phrase)|pwd|credentials?|authorization|bearer|(?:api|access|private|secret|auth|subscription)[ _-]?key";
+/** Words that have other meanings too. */
+const WEAK = "key|auth|pass|pat|sig|session|cookie|basic";
+const OPENING = String.raw`["'\x60“‘]?(?:(?:bearer|basic|token)\s{1,80})?`;
+const CHARACTER = String.raw`[^\s"'\x60”’,;]`;
+
+const CREDENTIAL_NAME = new RegExp(`(?:${STRONG})(?:[_-]?value)?$|^(?:key|pass|pat|secrets|tokens)$`, "i");
+
+/** Whether a key such as `token`, `clientSecret` or `API_KEY` is named for a credential. `max_tokens` is not. */
+export const isCredentialName = (key: string): boolean => CREDENTIAL_NAME.test(key);
+
+function detector(what: string, source: string, test: (value: string) => boolean, flags = "dgi"): Detector {
+  return { pattern: new RegExp(source, flags), name: (value) => (test(value) ? what : undefined) };
+}
+
+export const DETECTORS: Detector[] = [
+  detector(
+    "a private key",
+    String.raw`(-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END[A-Z\d ]*-----|$))`,
+    () => true,
+    "dg",
+  ),
+  {
+    pattern: new RegExp(String.raw`[-_.](?=[\w-]{12})(?<=(?<![A-Za-z\d])(${PREFIX}))([\w-]+(?:\.[\w-]{8,})*)`, "dg"),
+    name: providerOf,
+  },
+  detector("a JSON Web Token", String.raw`(eyJ(?<![\w-]eyJ)[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`, keyLike, "dg"),
+  detector(
+    "a cloud provider's key",
+    String.raw`(A(?<![A-Za-z\d]A)(?:[KS]IA[A-Z\d]{16}\b|Iza[\w-]{20,})|dapi[a-f\d]{32})`,
+    keyLike,
+    "dg",
+  ),
+  detector(
+    "a webhook's secret address",
+    String.raw`\.com/(?<=(?:slack|discord|discordapp)\.com/)(?:services|api/webhooks)/([\w/-]{20,})`,
+    keyLike,
+  ),
+  detector("a password in a URL", String.raw`://[^\s/?#:]{0,256}:([^\s/]{1,256})@`, real),
+  detector("a token in a URL", String.raw`@(?<=://([\w.%-]{16,256}):?@)`, looksRandom),
+  detector("a credential in a URL", String.raw`=(?<=[?&#;][\w.-]{0,40}(?:${STRONG})=)([^\s&#"']+)`, real),
+  detector(
+    "a credential in a URL",
+    String.raw`=(?<=[?&#;](?:[\w.-]{0,40}[_.-])?(?:${WEAK}|signature)=)([^\s&#"']+)`,
+    assigned,
+  ),
+  detector(
+    "a credential",
+    String.raw`[:=](?<=(?:${STRONG})["'\x60*]{0,2}(?: ?\([^()\n]{0,30}\))?[ \t]{0,40}.)[\s=>|*-]{0,80}${OPENING}(${CHARACTER}{12,})`,
+    assigned,
+  ),
+  // Without a colon, or after a weak word, the value itself must look generated. The search starts at a digit in it.
+  detector(
+    "a credential",
+    String.raw`\d(?<=(?:${STRONG}|(?<![a-z])(?:${WEAK}))["']?(?:\s{1,80}is)?[\s#:=]{1,80}${OPENING}((?:(?!\d)${CHARACTER}){0,80}\d))(${CHARACTER}*)`,
+    (value) => assigned(value) && looksRandom(value),
+  ),
+  detector(
+    "a Basic credential",
+    String.raw`asic(?<=\bbasic)\s+((?:[a-z\d+/]{4}){2,200}(?:[a-z\d+/]{2}==|[a-z\d+/]{3}=)?)(?![\w=])`,
+    (value) => /^[!-~]+:[!-~]+$/.test(atob(value)),
+  ),
+  detector("a password in a command", String.raw`-u(?<=\s--?u)(?:ser)?[ =]["']?[\w.@-]{1,64}:([^\s"']+)`, assigned),
+];
