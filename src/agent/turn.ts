@@ -2,16 +2,15 @@ import { expectSuccess } from "./http/answer.ts";
 import { type Answer, type Exchange, request } from "./http/client.ts";
 import { getTaskCall, replyOf, sendMessage } from "./protocols/a2a.ts";
 import { post } from "./protocols/json-rpc.ts";
-import { PLAIN_PROTOCOLS } from "./protocols/plain.ts";
+import { PLAIN_PROTOCOLS, postPlain } from "./protocols/plain.ts";
 import type { Target } from "./target.ts";
 
 /** One turn over any protocol: text in, text out, with the credential hidden. Anything else is an `AgentError`. */
 export async function takeTurn(target: Target, text: string, exchange: Exchange): Promise<string> {
-  const { protocol, address, credential } = target;
+  const { protocol } = target;
   if (protocol === "a2a") return replyOf(await sendMessage(target, { parts: [{ text }] }, exchange));
-  const { body, read } = PLAIN_PROTOCOLS[protocol];
-  const options = { ...exchange, credential, body: JSON.stringify(body(text, target)) };
-  return read(expectSuccess(await request(address, options)));
+  const plain = PLAIN_PROTOCOLS[protocol];
+  return plain.read(expectSuccess(await postPlain(plain, target, text, exchange)));
 }
 
 /**

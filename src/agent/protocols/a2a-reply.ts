@@ -19,11 +19,11 @@ export const textOfParts = (parts: unknown): string =>
 const isUsers = ({ role }: Json): boolean => /^(?:role_)?user$/i.test(asText(role) ?? "");
 
 /** The text in the guide's order (parts, artifacts, status, history), but never from a message of the user's. */
-export function replyText(body: Json, sentId: string): string {
+export function replyText(body: Json): string {
   const agents = (message: Json): string => (isUsers(message) ? "" : textOfParts(message.parts));
   const history = asObjects(body.history);
   // What came before the prompt answers an earlier turn.
-  const since = history.slice(history.findLastIndex((item) => isUsers(item) || item.messageId === sentId) + 1);
+  const since = history.slice(history.findLastIndex(isUsers) + 1);
   return (
     agents(body) ||
     textOfParts(asObjects(body.artifacts).flatMap(({ parts }) => parts)) ||

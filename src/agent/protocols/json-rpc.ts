@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { isRecord } from "../../directory/formats.ts";
 import type { Dialect } from "../card/interfaces.ts";
 import { AgentError, shown } from "../errors.ts";
-import { complaintOf, expectSuccess, isRefusal, isSuccess, jsonOf, objectOf } from "../http/answer.ts";
+import { complaintOf, expectSuccess, isRefusal, jsonOf, objectOf } from "../http/answer.ts";
 import { type Answer, type Exchange, request } from "../http/client.ts";
 import { asObject, type Json } from "../json.ts";
 import type { Target } from "../target.ts";
@@ -13,8 +13,16 @@ export interface Call {
   params: Json;
 }
 
+export interface Posted {
+  id: string;
+  dialect: Dialect;
+  answer: Answer;
+  /** The answer's body, if it is a JSON object. */
+  reply: Json | undefined;
+}
+
 /** Posts one JSON-RPC call. In the 0.3 dialect it has no version header, as Trinity's calls have none. */
-export async function post(target: Target, { dialect, method, params }: Call, exchange: Exchange) {
+export async function post(target: Target, { dialect, method, params }: Call, exchange: Exchange): Promise<Posted> {
   const id = randomUUID();
   const { address, credential, tenant } = target;
   const current = dialect === "1.0";
@@ -25,25 +33,30 @@ export async function post(target: Target, { dialect, method, params }: Call, ex
     params: current && tenant ? { tenant, ...params } : params,
   });
   const headers: Record<string, string> = current ? { "a2a-version": "1.0" } : {};
-  return { id, answer: await request(address, { ...exchange, body, headers, credential }) };
+  const answer = await request(address, { ...exchange, body, headers, credential });
+  return { id, dialect, answer, reply: objectOf(answer) };
 }
 
-/** The result of a call. Servers send JSON-RPC errors under any HTTP status. */
-export function resultOf({ id, answer }: { id: string; answer: Answer }): Json {
-  const body = asObject(isSuccess(answer) ? jsonOf(answer) : objectOf(answer));
+/** The code of a JSON-RPC error. Servers send those under any HTTP status. */
+export function errorCodeOf(reply: Json | undefined): number | undefined {
+  const { code } = asObject(reply?.error);
+  return typeof code === "number" ? code : undefined;
+}
+
+/** "No such method" and "no such version": neither has run the agent, so the call is safe to repeat. */
+export const isWrongDialect = ({ reply }: Posted): boolean => [-32601, -32009].includes(errorCodeOf(reply) ?? 0);
+
+export function resultOf({ id, answer, reply }: Posted): Json {
   const { status, address } = answer;
-  const { code } = asObject(body.error);
-  if (typeof code === "number" && !isRefusal(answer)) {
-    const message = `${shown(address.url)} answered JSON-RPC error ${code}: ${complaintOf(answer)}`;
-    throw new AgentError("rpc", message, { status, rpcCode: code });
+  const rpcCode = errorCodeOf(reply);
+  if (rpcCode !== undefined && !isRefusal(answer)) {
+    const message = `${shown(address.url)} answered JSON-RPC error ${rpcCode}: ${complaintOf(answer)}`;
+    throw new AgentError("rpc", message, { status, rpcCode });
   }
   expectSuccess(answer);
+  const body = reply ?? asObject(jsonOf(answer));
   const refuse = (what: string): AgentError => new AgentError("reply", `${shown(address.url)} ${what}`, { status });
   if (!isRecord(body.result)) throw refuse(`answered with no JSON-RPC result: ${complaintOf(answer)}`);
   if (body.id !== id) throw refuse("answered with an id that is not the request's");
   return body.result;
 }
-
-/** "No such method" and "no such version": neither has run the agent, so the call is safe to repeat. */
-export const isWrongDialect = (error: unknown): boolean =>
-  error instanceof AgentError && (error.rpcCode === -32601 || error.rpcCode === -32009);

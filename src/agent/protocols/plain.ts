@@ -1,6 +1,6 @@
 import { AgentError } from "../errors.ts";
 import { complaintOf, isHtml, jsonOf, textOf } from "../http/answer.ts";
-import type { Answer } from "../http/client.ts";
+import { type Answer, type Exchange, request } from "../http/client.ts";
 import { hidden } from "../http/credential.ts";
 import { asObject, asObjects, type Json } from "../json.ts";
 import type { Protocol, Target } from "../target.ts";
@@ -13,6 +13,13 @@ export interface PlainProtocol {
   /** The text of a 2xx answer, with the credential hidden. */
   read(answer: Answer): string;
 }
+
+export const postPlain = (plain: PlainProtocol, target: Target, text: string, exchange: Exchange): Promise<Answer> =>
+  request(target.address, {
+    ...exchange,
+    credential: target.credential,
+    body: JSON.stringify(plain.body(text, target)),
+  });
 
 const REST_FIELDS = ["output", "text", "response", "reply", "message", "result"];
 
@@ -47,7 +54,7 @@ export const PLAIN_PROTOCOLS: Record<Exclude<Protocol, "a2a">, PlainProtocol> = 
     body: (text) => ({ parts: [{ kind: "text", text }] }),
     read(answer) {
       const body = asObject(jsonOf(answer));
-      return replyOf({ state: stateOf(body), text: hidden(replyText(body, ""), answer.credential), answer });
+      return replyOf({ state: stateOf(body), text: hidden(replyText(body), answer.credential), answer });
     },
   },
 };

@@ -1,0 +1,47 @@
+import { AgentError, attempt } from "../errors.ts";
+import { complaintOf, isRefusal, objectOf } from "../http/answer.ts";
+import { type Answer, type Exchange, request } from "../http/client.ts";
+import { sendCall } from "../protocols/a2a.ts";
+import { errorCodeOf, post } from "../protocols/json-rpc.ts";
+import type { Target } from "../target.ts";
+import { type Check, fail, pass, skip, warn } from "./checks.ts";
+
+const FIX = 'Catch every failure, and answer {"jsonrpc": "2.0", "id": …, "error": {"code": …, "message": "…"}}.';
+
+/** `code` is given only where the official servers agree on it. */
+function judge(what: string, answer: Answer | AgentError, code?: number): Check | undefined {
+  if (answer instanceof AgentError) return fail("errors", `${what} got no JSON-RPC error. ${answer.message}`, FIX);
+  if (isRefusal(answer)) return skip("errors", "A bad request is refused for its credential before it is read");
+  const reply = objectOf(answer);
+  const got = errorCodeOf(reply);
+  if (got === undefined && reply?.result) {
+    return code ? warn("errors", `${what} got a result, not an error`, `Answer error ${code}.`) : undefined;
+  }
+  if (got === undefined) {
+    const seen = `HTTP ${answer.status} and ${complaintOf(answer) || "no body"}`;
+    return fail("errors", `${what} got ${seen}, not a JSON-RPC error`, FIX);
+  }
+  return code && got !== code ? warn("errors", `${what} got error ${got}`, `Answer error ${code}.`) : undefined;
+}
+
+/** Sends requests that no agent can serve, one by one, since any of them may bring a fragile server down. */
+export async function checkErrors(target: Target, turn: Answer | undefined, exchange: Exchange): Promise<Check> {
+  const crashed = turn && turn.status >= 500 && judge("The turn", turn);
+  if (crashed) return crashed;
+  const { dialect, address, credential } = target;
+  const call = async (method: string) => (await post(target, { dialect, method, params: {} }, exchange)).answer;
+  const mistakes: [what: string, send: () => Promise<Answer>, code?: number][] = [
+    ["An unknown method", () => call("roster/no-such-method"), -32601],
+    ["A send with no message", () => call(sendCall(dialect, { parts: [] }).method)],
+    ["Broken JSON", () => request(address, { ...exchange, credential, body: '{"jsonrpc": ' }), -32700],
+  ];
+  let warning: Check | undefined;
+  for (const [what, send, code] of mistakes) {
+    const check = judge(what, await attempt(send), code);
+    if (check && check.status !== "warn") return check;
+    warning ??= check;
+  }
+  return (
+    warning ?? pass("errors", "An unknown method, a send with no message and broken JSON all get JSON-RPC answers")
+  );
+}
