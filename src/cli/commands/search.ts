@@ -1,8 +1,52 @@
-import type { Command } from "commander";
-import { RosterError } from "../../directory/errors.ts";
+import { type Command, Option } from "commander";
+import { plural, printable, shorten } from "../../directory/text.ts";
+import { type Filters, PROTOCOLS, passes, STATUSES } from "../../site/search/filters.ts";
+import { inBrowsingOrder, type Listing, toListing } from "../../site/search/listing.ts";
+import { createRanking } from "../../site/search/rank.ts";
+import { examples, jsonOption, numberFrom, rootOption } from "../options.ts";
+import { paint, print, printJson } from "../output.ts";
+import { openUsableDirectory } from "../usable.ts";
+
+interface Options extends Filters {
+  limit?: number;
+  root?: string;
+  json?: boolean;
+}
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new RosterError("This command is not built yet.");
-  });
+  command
+    .argument("[query...]", "words to look for; with none, every entry that passes the filters")
+    .option("--domain <domain>", "only entries in this domain")
+    .addOption(new Option("--protocol <protocol>", "only agents that speak this").choices(Object.keys(PROTOCOLS)))
+    .addOption(new Option("--status <status>", "only entries with this status").choices(Object.keys(STATUSES)))
+    .addOption(new Option("--kind <kind>", "only agents, or only skills").choices(["agent", "skill"]))
+    .option("--limit <count>", "show at most this many (default: 20; with --json, all)", numberFrom(1, 1_000_000))
+    .addOption(rootOption())
+    .addOption(jsonOption())
+    .addHelpText(...examples("roster search x-ray tomography", "roster search --domain climate --protocol a2a --json"))
+    .action(run);
+}
+
+async function run(words: string[], options: Options): Promise<void> {
+  const { entries } = await openUsableDirectory(options);
+  const rank = await createRanking(inBrowsingOrder(entries.map(toListing)));
+  const hits = rank(words.join(" ")).filter(passes(options));
+  const shown = hits.slice(0, options.limit ?? (options.json ? undefined : 20));
+
+  if (options.json) return printJson({ total: hits.length, results: shown.map(toResult) });
+  for (const listing of shown) print(describe(listing));
+  if (hits.length === 0)
+    return print(`No match among ${plural(entries.length, "entry", "entries")}. Try fewer words or filters.`);
+  const more = shown.length < hits.length ? `; these are the first ${shown.length}. Use --limit for more` : "";
+  print(`${plural(hits.length, "match", "matches")}${more}.`);
+}
+
+function toResult({ id, kind, name, owner, protocol, status, domains, description }: Listing): object {
+  return { id, kind, name, owner, protocol, status, domains, description };
+}
+
+function describe({ id, kind, name, protocol, status, domains, description }: Listing): string {
+  const line = (text: string, limit: number): string => shorten(printable(text.trim()), limit);
+  const facts = line([protocol ?? kind, status, domains.join(", ")].join(" · "), 100);
+  return `${paint("bold", id)}  ${line(name, 60)}\n  ${line(description, 200)}\n  ${paint("dim", facts)}\n`;
 }

@@ -1,8 +1,72 @@
+import { join, relative, resolve, sep } from "node:path";
 import type { Command } from "commander";
-import { RosterError } from "../../directory/errors.ts";
+import { readReport, writeReport } from "../../agent/health/file.ts";
+import { mergeReports, type Report } from "../../agent/health/report.ts";
+import { describeError, RosterError } from "../../directory/errors.ts";
+import { buildIndex, writeIndex } from "../../directory/index-file.ts";
+import { plural, printable } from "../../directory/text.ts";
+import { renderCatalogue } from "../../site/catalogue.tsx";
+import { checkFolder, publish } from "../../site/publish.ts";
+import { findRepository } from "../../site/repository.ts";
+import { openValidDirectory } from "../directory.ts";
+import { printFindings } from "../findings.ts";
+import { examples, jsonOption, rootOption } from "../options.ts";
+import { print, printError, printJson } from "../output.ts";
+
+interface Options {
+  root?: string;
+  out?: string;
+  json?: boolean;
+}
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new RosterError("This command is not built yet.");
-  });
+  command
+    .option("--out <dir>", "where to write (default: public/ under the root)")
+    .addOption(rootOption())
+    .addOption(jsonOption())
+    .addHelpText(...examples("roster site", "roster site --root examples --out /tmp/catalogue"))
+    .action(run);
+}
+
+async function run(options: Options): Promise<void> {
+  const directory = await openValidDirectory(options);
+  if (!directory) return options.json ? undefined : print("The catalogue was not written.");
+  const { root, config, count, entries, findings } = directory;
+  const out = resolve(options.out ?? join(root, "public"));
+  if (out === resolve(root) || relative(root, out).split(sep)[0] === "registry") {
+    throw new RosterError(
+      "The catalogue needs a folder of its own: give an --out that is neither the root nor in registry/.",
+    );
+  }
+  checkFolder(out);
+
+  // The index goes first: nothing that follows may keep it from its readers.
+  const index = buildIndex(entries);
+  writeIndex(join(out, "index.json"), index);
+
+  const report = await gatherHealth(out, root);
+  const repository = findRepository(config.repository, root, process.env);
+  const removed = publish(out, renderCatalogue({ entries, title: config.title, repository, report, now: Date.now() }));
+
+  if (options.json) return printJson({ entries: count, findings, out, digest: index.digest, removed });
+  printFindings(findings);
+  const counts = `${plural(index.agents.length, "agent")}, ${plural(index.skills.length, "skill")}`;
+  const gone = removed ? `; removed ${plural(removed, "old page")}` : "";
+  print(`Wrote ${printable(options.out ?? relative("", out))}: ${counts}${gone}.`);
+}
+
+/** The health.json of `out`, brought up to date from the one that `roster health` writes by default. */
+async function gatherHealth(out: string, root: string): Promise<Report | undefined> {
+  const [own, usual] = [join(out, "health.json"), resolve(root, "public/health.json")];
+  try {
+    const report = await readReport(own);
+    const newer = own === usual ? undefined : await readReport(usual);
+    if (!newer || (report && report.checked_at >= newer.checked_at)) return report;
+    const merged = mergeReports(report, newer) as Report;
+    writeReport(own, merged);
+    return merged;
+  } catch (error) {
+    printError(`${describeError(error)} Every agent is shown as not checked.`);
+    return undefined;
+  }
 }

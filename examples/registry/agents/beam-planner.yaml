@@ -1,0 +1,27 @@
+schema: trinity.hub.agent/v1
+id: beam-planner
+name: Beam Planner
+owner: Light Source Operations
+maintainers:
+  - github: example-light
+    contact: light@example.org
+type: external
+protocol: a2a
+discovery:
+  card_url: https://beam-planner.example.org/.well-known/agent-card.json
+auth:
+  scheme: bearer
+domains: [x-ray, instruments, scheduling]
+description: >-
+  Turns a sample list into a beamtime plan: energies, exposures and an order that keeps realignment
+  short.
+skills:
+  - id: plan-shift
+    description: Fits a list of scans into the hours that you have.
+  - id: estimate-dose
+    description: Estimates the dose that a sample will take.
+homepage: https://beam-planner.example.org
+icon: "⚡"
+color: "#f59e0b"
+status: pending
+added: "2026-02"

@@ -1,0 +1,27 @@
+schema: trinity.hub.agent/v1
+id: data-steward
+name: Data Steward
+owner: Research Data Office
+maintainers:
+  - github: example-research
+    contact: research@example.org
+type: trinity-local
+protocol: trinity
+discovery:
+  endpoint: https://data-steward.example.org/messages
+auth:
+  scheme: bearer
+domains: [data, writing]
+description: >-
+  Checks a dataset's metadata before deposit, and drafts the data management plan that a funder asks
+  for.
+skills:
+  - id: check-metadata
+    description: Lists what a repository will refuse or query.
+  - id: draft-plan
+    description: Drafts a data management plan from a proposal.
+homepage: https://data-steward.example.org
+icon: "🗂️"
+color: "#f97316"
+status: pending
+added: "2026-09"

@@ -1,0 +1,26 @@
+schema: trinity.hub.agent/v1
+id: grid-mind
+name: Grid Mind
+owner: Energy Systems Group
+maintainers:
+  - github: example-energy
+    contact: energy@example.org
+type: external
+protocol: a2a
+discovery:
+  card_url: https://grid-mind.example.org/.well-known/agent-card.json
+auth:
+  scheme: bearer
+domains: [energy, forecasting, climate]
+description: >-
+  Forecasts a campus's demand and solar yield, and plans when its batteries should charge.
+skills:
+  - id: forecast-load
+    description: Gives demand by the hour for the week ahead.
+  - id: plan-storage
+    description: Schedules batteries against price and carbon.
+homepage: https://grid-mind.example.org
+icon: "🔋"
+color: "#84cc16"
+status: pending
+added: "2026-11"

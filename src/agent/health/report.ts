@@ -1,0 +1,90 @@
+// What health.json holds, and how it ages. schemas/health.schema.json describes each field.
+import type { Agent } from "../../directory/formats.ts";
+
+export const STATES = ["up", "auth", "not-agent", "down", "unknown"] as const;
+export type State = (typeof STATES)[number];
+
+export const STATE_NAMES: Record<State, string> = {
+  up: "Up",
+  auth: "Up, asks for auth",
+  "not-agent": "Not an agent",
+  down: "Down",
+  unknown: "Not checked",
+};
+
+export type Day = Partial<Record<State, number>>;
+export type History = Record<string, Day>;
+
+export interface Check {
+  id: string;
+  address: string;
+  state: State;
+  checked_at: string;
+  latency_ms: number | null;
+  reason: string;
+  drift: string[];
+  endpoint?: string;
+}
+
+export type AgentHealth = Check & { history: History };
+
+export interface Report {
+  schema: "roster.health/v1";
+  checked_at: string;
+  agents: AgentHealth[];
+}
+
+const DAY_MS = 86_400_000;
+
+/** The dates that a history covers, in UTC, oldest first. */
+export const recentDates = (now: number): string[] =>
+  Array.from({ length: 30 }, (_, at) => new Date(now - (29 - at) * DAY_MS).toISOString().slice(0, 10));
+
+/** A day after a sweep, it no longer says whether an agent is up. */
+export const freshUntil = ({ checked_at }: Report): number => Date.parse(checked_at) + DAY_MS;
+
+export const addressOf = ({ discovery }: Agent): string =>
+  [discovery.card_url, discovery.endpoint].filter(Boolean).join(" ");
+
+export function countStates(states: Iterable<State>): Record<State, number> {
+  const counts = { up: 0, auth: 0, "not-agent": 0, down: 0, unknown: 0 };
+  for (const state of states) counts[state]++;
+  return counts;
+}
+
+/** A day's checks, and how many of them found the agent alive. */
+export function tally(day: Day = {}): { alive: number; checks: number } {
+  const alive = (day.up ?? 0) + (day.auth ?? 0);
+  return { alive, checks: alive + (day["not-agent"] ?? 0) + (day.down ?? 0) };
+}
+
+/** Two copies of a report as one: the later one's checks, and for each day the copy that saw more. */
+export function mergeReports(a: Report | undefined, b: Report | undefined): Report | undefined {
+  if (!a || !b) return a ?? b;
+  const [earlier, later] = Date.parse(a.checked_at) <= Date.parse(b.checked_at) ? [a, b] : [b, a];
+  const agents = new Map(earlier.agents.map((agent) => [agent.id, agent]));
+  for (const agent of later.agents) {
+    const history = { ...agents.get(agent.id)?.history };
+    for (const [date, day] of Object.entries(agent.history)) {
+      if (tally(day).checks >= tally(history[date]).checks) history[date] = day;
+    }
+    agents.set(agent.id, { ...agent, history });
+  }
+  return { ...later, agents: [...agents.values()] };
+}
+
+/** A sweep's checks, each with its agent's history brought up to date. Nothing else of the last report lives on. */
+export function nextReport(previous: Report | undefined, checks: Check[], now: number): Report {
+  const dates = recentDates(now);
+  const today = dates.at(-1) as string;
+  const histories = new Map(previous?.agents.map(({ id, history }) => [id, history]));
+  const agents = checks.map((check) => {
+    const past = histories.get(check.id) ?? {};
+    const history: History = {};
+    for (const date of dates) if (past[date]) history[date] = past[date];
+    const { state } = check;
+    if (state !== "unknown") history[today] = { ...past[today], [state]: (past[today]?.[state] ?? 0) + 1 };
+    return { ...check, history };
+  });
+  return { schema: "roster.health/v1", checked_at: new Date(now).toISOString(), agents };
+}

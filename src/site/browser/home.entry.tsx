@@ -1,0 +1,99 @@
+// The home page. Its address is its whole state: controls write to the address, and the page is drawn from it.
+
+import { render } from "hono/jsx/dom";
+import { plural, shorten } from "../../directory/text.ts";
+import { PAGE_SIZE, Results } from "../components/results.tsx";
+import { domainKey, domainsOf, FILTERS, passes } from "../search/filters.ts";
+import { type Listing, withoutHealth } from "../search/listing.ts";
+import { createRanking } from "../search/rank.ts";
+import { enhancePage } from "./enhance.ts";
+import { enableKeys } from "./keys.ts";
+
+const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
+const [form, results, count] = [byId("finder") as HTMLFormElement, byId("results"), byId("count")];
+const box = form.elements.namedItem("q") as HTMLInputElement;
+const menu = (name: string): HTMLSelectElement => form.elements.namedItem(name) as HTMLSelectElement;
+const asked = (): Record<string, string> => Object.fromEntries(new URLSearchParams(location.search));
+const shown = (): number => history.state?.shown ?? PAGE_SIZE;
+
+let listings: Listing[] | undefined;
+let rank: ((query: string) => Listing[]) | undefined;
+let failed = false;
+
+function draw(): void {
+  const { q = "", ...filters } = asked();
+  const isNarrowed = Boolean(q) || FILTERS.some((name) => filters[name]);
+  const hits = (q.trim() ? rank?.(q) : listings)?.filter(passes(filters));
+  byId("clear").hidden = !isNarrowed;
+  results.ariaBusy = String(!hits && isNarrowed && !failed);
+  if (hits) {
+    count.textContent = isNarrowed ? plural(hits.length, "match", "matches") : plural(hits.length, "entry", "entries");
+    render(<Results hits={hits} shown={shown()} />, results);
+  } else if (failed) count.textContent = "Search could not be loaded. Reload the page to try again.";
+  else if (isNarrowed) count.textContent = "Searching…";
+}
+
+function followAddress(): void {
+  const { q = "", ...filters } = asked();
+  box.value = q;
+  for (const name of FILTERS) {
+    const value = name === "domain" ? domainKey(filters.domain ?? "") : (filters[name] ?? "");
+    // A filter from an old link still shows, though nothing has that value any more.
+    if (![...menu(name).options].some((option) => option.value === value)) menu(name).add(new Option(value, value));
+    menu(name).value = value;
+  }
+  draw();
+}
+
+form.addEventListener("input", ({ target }) => {
+  const fields = [...new FormData(form)].filter(([, value]) => value) as [string, string][];
+  const address = `${location.pathname}${fields.length ? "?" : ""}${new URLSearchParams(fields)}`;
+  // The back button undoes a filter or a whole search, never one letter.
+  if (target === box && asked().q) history.replaceState(null, "", address);
+  else history.pushState(null, "", address);
+  draw();
+});
+
+form.addEventListener("click", (event) => {
+  const link = (event.target as Element).closest("a");
+  if (!link || !listings || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (link.matches(".more")) {
+    const before = shown();
+    history.replaceState({ shown: before + 2 * PAGE_SIZE }, "");
+    draw();
+    results.querySelectorAll<HTMLElement>(".card a")[before]?.focus();
+  } else if (link.matches('[href^="?"]')) {
+    history.pushState(null, "", link.pathname + link.search);
+    followAddress();
+    if (!link.search) box.focus();
+  } else return;
+  event.preventDefault();
+});
+
+async function load(): Promise<void> {
+  const response = await fetch(form.dataset.listings as string);
+  const all: Listing[] = await response.json();
+  listings = Date.now() < Number(form.dataset.freshUntil) ? all : all.map(withoutHealth);
+  menu("domain").length = 1;
+  for (const key of domainsOf(listings).sort()) menu("domain").add(new Option(shorten(key, 60), key));
+  followAddress();
+  rank = await createRanking(listings);
+}
+
+enhancePage();
+enableKeys(box, results);
+form.addEventListener("submit", (event) => event.preventDefault());
+addEventListener("popstate", followAddress);
+// Someone quick may have typed before this script came.
+if (box.value) box.dispatchEvent(new Event("input", { bubbles: true }));
+followAddress();
+// The first entries are in the page itself, and are painted before the rest is asked for.
+requestAnimationFrame(() =>
+  setTimeout(async () => {
+    await load().catch(() => {
+      failed = true;
+    });
+    if (failed || box.value) draw();
+    form.dataset.ready = String(!failed);
+  }),
+);

@@ -1,0 +1,80 @@
+import { hash } from "node:crypto";
+import type { JSX } from "hono/jsx/jsx-runtime";
+import healthSchema from "../../schemas/health.schema.json" with { type: "json" };
+import type { Report } from "../agent/health/report.ts";
+import type { Entry } from "../directory/formats.ts";
+import { schemas } from "../directory/generated/schemas.ts";
+import { renderPage } from "./components/shell.tsx";
+import { assets } from "./generated/assets.ts";
+import { AgentPage } from "./pages/agent.tsx";
+import { AllPage } from "./pages/all.tsx";
+import { HomePage } from "./pages/home.tsx";
+import type { Site } from "./pages/page.tsx";
+import { RegisterPage } from "./pages/register.tsx";
+import { SkillPage } from "./pages/skill.tsx";
+import { signed } from "./publish.ts";
+import type { Repository } from "./repository.ts";
+import { inBrowsingOrder, type Listing, pathOf, toListing } from "./search/listing.ts";
+import { type Standing, standingsFrom } from "./standing.ts";
+import { SHARED_STYLES } from "./styles.ts";
+
+export interface Sources {
+  entries: Entry[];
+  title?: string;
+  repository?: Repository;
+  report?: Report;
+  now: number;
+}
+
+type File = [path: string, content: string];
+
+const page = (path: string, element: JSX.Element): File => [path, signed(path, renderPage(element))];
+
+function withStanding(listing: Listing, standing: Standing | undefined): Listing {
+  const health = typeof standing?.current === "object" ? standing.current.state : undefined;
+  return Object.assign(listing, { health, days: standing?.days });
+}
+
+/** The catalogue's files, one at a time, and each after those that it links to. */
+export function* renderCatalogue({
+  entries,
+  title = "Agent directory",
+  repository,
+  report,
+  now,
+}: Sources): Generator<File> {
+  const standings = standingsFrom(report, now);
+  const standingOf = new Map<Entry, Standing>();
+  for (const entry of entries) if (entry.kind === "agent") standingOf.set(entry, standings.of(entry.data));
+  const listings = inBrowsingOrder(entries.map((entry) => withStanding(toListing(entry), standingOf.get(entry))));
+
+  const files = {
+    "site.css": SHARED_STYLES + assets["catalogue.css"] + assets["home.css"] + assets["entry.css"],
+    "page.js": assets["page.js"],
+    "home.js": assets["home.js"],
+    "listings.json": JSON.stringify(listings),
+  };
+  const addresses = new Map<string, string>();
+  for (const [name, content] of Object.entries(files)) {
+    addresses.set(name, `assets/${name}?v=${hash("sha256", content).slice(0, 10)}`);
+    yield [`assets/${name}`, content];
+  }
+  for (const [name, schema] of Object.entries({ ...schemas, health: healthSchema })) {
+    yield [`schemas/${name}.schema.json`, `${JSON.stringify(schema, null, 2)}\n`];
+  }
+
+  const site: Site = { title, repository, standings, asset: (name) => addresses.get(name) as string };
+  for (const entry of entries) {
+    yield page(
+      pathOf({ kind: entry.kind, id: entry.data.id }),
+      entry.kind === "agent" ? (
+        <AgentPage site={site} entry={entry} standing={standingOf.get(entry) as Standing} />
+      ) : (
+        <SkillPage site={site} entry={entry} />
+      ),
+    );
+  }
+  yield page("register.html", <RegisterPage site={site} />);
+  yield page("all.html", <AllPage site={site} listings={listings} />);
+  yield page("index.html", <HomePage site={site} listings={listings} />);
+}

@@ -1,0 +1,73 @@
+import { tally } from "../../agent/health/report.ts";
+import { plural, printable } from "../../directory/text.ts";
+import { dateText, HealthStatus, Perishable, Strip, Time } from "../components/health.tsx";
+import { Section } from "../components/parts.tsx";
+import { STALE, type Standing, type Standings } from "../standing.ts";
+
+function Current({ check }: { check: Standing["current"] }) {
+  if (typeof check === "string") {
+    return (
+      <div class="current">
+        <HealthStatus />
+        <p>{check}</p>
+      </div>
+    );
+  }
+  const { state, reason, latency_ms, checked_at, drift } = check;
+  return (
+    <div class="current">
+      <HealthStatus state={state} />
+      <span class="muted">
+        {latency_ms !== null && `${Math.round(latency_ms)} ms · `}
+        <Time at={checked_at} />
+      </span>
+      <p>{printable(reason)}</p>
+      {drift.length > 0 && (
+        <div class="notice warn">
+          <strong>It has drifted from its descriptor</strong>
+          {drift.map((note) => (
+            <p>{printable(note)}</p>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function HealthSection({ standings: { dates, until }, standing }: { standings: Standings; standing: Standing }) {
+  const { current, history, days = "" } = standing;
+  let [alive, checks] = [0, 0];
+  const failures: string[] = [];
+  for (const date of days ? dates : []) {
+    const day = tally(history[date]);
+    alive += day.alive;
+    checks += day.checks;
+    if (day.alive < day.checks)
+      failures.push(`${dateText(date)}: failed ${day.checks - day.alive} of ${plural(day.checks, "check")}`);
+  }
+  // Rounded down, so that 100% means every check.
+  const summary = checks
+    ? `Up in ${Math.floor((1000 * alive) / checks) / 10}% of ${plural(checks, "check")}`
+    : "No checks in 30 days";
+  return (
+    <Section title="Health">
+      <div class="health panel">
+        <Perishable until={typeof current === "string" ? undefined : until} stale={<Current check={STALE} />}>
+          <Current check={current} />
+        </Perishable>
+        <Strip days={days} label={`The last 30 days. ${summary}.`} />
+        <p class="axis">
+          <span>{dateText(dates[0] as string)}</span>
+          <span>{summary}</span>
+          <span>{dateText(dates.at(-1) as string)}</span>
+        </p>
+        {failures.length > 0 && (
+          <details>
+            <summary>{`${plural(failures.length, "day")} with a failed check`}</summary>
+            <p class="written">{failures.reverse().join("\n")}</p>
+          </details>
+        )}
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,154 @@
+import { countStates, STATE_NAMES, STATES } from "../../agent/health/report.ts";
+import { plural } from "../../directory/text.ts";
+import { HealthStatus, Perishable, Time, TONES } from "../components/health.tsx";
+import { Empty, Snippet } from "../components/parts.tsx";
+import { PAGE_SIZE, Results } from "../components/results.tsx";
+import { domainsOf, PROTOCOLS, STATUSES } from "../search/filters.ts";
+import { type Listing, withoutHealth } from "../search/listing.ts";
+import { Page, type Site } from "./page.tsx";
+
+function Glance({ agents, sweptAt }: { agents: Listing[]; sweptAt?: string }) {
+  const counts = countStates(agents.map(({ health }) => health ?? "unknown"));
+  const alive = counts.up + counts.auth;
+  const checked = agents.length - counts.unknown;
+  let start = 0;
+  return (
+    <section class="glance panel" aria-label="Health">
+      <h2>
+        {checked ? `${alive.toLocaleString("en")} of ${plural(checked, "checked agent")} up` : "No current checks"}
+      </h2>
+      <svg viewBox={`0 0 ${agents.length} 1`} preserveAspectRatio="none" aria-hidden="true">
+        {STATES.map((state) => {
+          start += counts[state];
+          return <rect class={TONES[state]} x={start - counts[state]} width={counts[state]} height="1" />;
+        })}
+      </svg>
+      <ul>
+        {STATES.filter((state) => counts[state]).map((state) => (
+          <li>
+            <a href={`?health=${state}`}>
+              <HealthStatus state={state} /> {counts[state].toLocaleString("en")}
+            </a>
+          </li>
+        ))}
+      </ul>
+      <p>
+        {sweptAt ? (
+          <>
+            Last sweep <Time at={sweptAt} />
+          </>
+        ) : (
+          "No sweep has been published yet."
+        )}
+      </p>
+    </section>
+  );
+}
+
+function Filter({ name, label, choices }: { name: string; label: string; choices: Record<string, string> }) {
+  return (
+    <select class="field" name={name} aria-label={label}>
+      <option value="">{label}</option>
+      {Object.entries(choices).map(([value, text]) => (
+        <option value={value}>{text}</option>
+      ))}
+    </select>
+  );
+}
+
+function Finder({ site, listings }: { site: Site; listings: Listing[] }) {
+  const { until, sweptAt } = site.standings;
+  const agents = listings.filter(({ kind }) => kind === "agent");
+  const skills = listings.length - agents.length;
+  // The script adds the rest, so that this page stays small.
+  const domains = domainsOf(listings)
+    .filter((domain) => domain.length <= 32)
+    .slice(0, 4);
+  return (
+    <form id="finder" data-listings={site.asset("listings.json")} data-fresh-until={until} autocomplete="off">
+      <div class="hero">
+        <div>
+          <h1>Find the right agent.</h1>
+          <p class="lede">{`${plural(agents.length, "agent")} and ${plural(skills, "skill")}: what each does, who looks after it and whether it answers.`}</p>
+          <search class="scripted">
+            <svg viewBox="0 0 20 20" aria-hidden="true">
+              <path d="M9 15A6 6 0 1 0 9 3a6 6 0 0 0 0 12Zm4.5-1.5L17 17" />
+            </svg>
+            <input
+              type="search"
+              name="q"
+              aria-label="Search"
+              placeholder="Search by task, name, team or host"
+              maxlength={200}
+              spellcheck={false}
+              autocapitalize="none"
+            />
+            <kbd aria-hidden="true">/</kbd>
+          </search>
+          <p class="tags scripted">
+            {domains.map((domain) => (
+              <a href={`?domain=${encodeURIComponent(domain)}`}>{domain}</a>
+            ))}
+          </p>
+        </div>
+        {agents.length > 0 && (
+          <Perishable until={until} stale={<Glance agents={agents.map(withoutHealth)} sweptAt={sweptAt} />}>
+            <Glance agents={agents} sweptAt={sweptAt} />
+          </Perishable>
+        )}
+      </div>
+      <div class="toolbar">
+        <h2>
+          <span id="count" role="status">
+            {plural(listings.length, "entry", "entries")}
+          </span>
+        </h2>
+        <a id="clear" href="?" hidden>
+          Clear
+        </a>
+        <div class="filters scripted">
+          <Filter name="kind" label="Kind" choices={{ agent: "Agents", skill: "Skills" }} />
+          <Filter name="domain" label="Domain" choices={{}} />
+          <Filter name="protocol" label="Protocol" choices={PROTOCOLS} />
+          <Filter name="status" label="Status" choices={STATUSES} />
+          <Filter name="health" label="Health" choices={STATE_NAMES} />
+        </div>
+      </div>
+      <div id="results">
+        <Perishable until={until} stale={<Results hits={listings.map(withoutHealth)} shown={PAGE_SIZE} />}>
+          <Results hits={listings} shown={PAGE_SIZE} />
+        </Perishable>
+      </div>
+    </form>
+  );
+}
+
+function Welcome() {
+  return (
+    <div class="prose">
+      <h1>Be the first on the roster.</h1>
+      <p class="lede">This directory lists AI agents and skills, with what each does and whether it answers.</p>
+      <Empty title="No entries yet">
+        <p>An entry is one small YAML file, added by pull request. It appears here once that is merged.</p>
+        <a class="button primary" href="register.html">
+          Register an agent
+        </a>
+      </Empty>
+      <Snippet label="Or start now, in a clone of this directory" text="npm ci && npx roster new" />
+    </div>
+  );
+}
+
+export function HomePage({ site, listings }: { site: Site; listings: Listing[] }) {
+  const isEmpty = listings.length === 0;
+  return (
+    <Page
+      site={site}
+      section="home"
+      description="A directory of AI agents and skills."
+      script={isEmpty ? "page.js" : "home.js"}
+    >
+      {isEmpty ? <Welcome /> : <Finder site={site} listings={listings} />}
+    </Page>
+  );
+}
