@@ -1,9 +1,10 @@
 // What the catalogue may say of an agent's health. Whatever is not known to be current reads as not checked.
 import {
   type AgentHealth,
-  addressOf,
+  discoveryOf,
   freshUntil,
   type History,
+  NOT_REAL,
   type Report,
   recentDates,
   tally,
@@ -28,7 +29,7 @@ export interface Standings {
   of(agent: Agent): Standing;
 }
 
-export const STALE = "The last check is more than a day old.";
+export const STALE = "The last check is more than a day old";
 
 /** The machines that sweep and build may disagree on the time, but a sweep from the future would never go stale. */
 const CLOCK_SLACK_MS = 3_600_000;
@@ -46,9 +47,9 @@ export function standingsFrom(report: Report | undefined, now: number): Standing
   const isFresh = report && now < freshUntil(report) && Date.parse(report.checked_at) < now + CLOCK_SLACK_MS;
 
   function currentOf(agent: Agent, check: AgentHealth | undefined): AgentHealth | string {
-    if (!hasRealHost(agent)) return "Its host is not real yet, so it is never contacted.";
-    if (!check) return "No check has reached it yet.";
-    if (check.address !== addressOf(agent)) return "Its address has changed since the last check.";
+    if (!hasRealHost(agent)) return NOT_REAL;
+    if (!check) return "No check has reached it yet";
+    if (check.address !== discoveryOf(agent)) return "Its address has changed since the last check";
     return isFresh ? check : STALE;
   }
 

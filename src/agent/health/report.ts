@@ -12,6 +12,8 @@ export const STATE_NAMES: Record<State, string> = {
   unknown: "Not checked",
 };
 
+export const NOT_REAL = "Its host is not real yet, so it is never contacted";
+
 export type Day = Partial<Record<State, number>>;
 export type History = Record<string, Day>;
 
@@ -43,7 +45,7 @@ export const recentDates = (now: number): string[] =>
 /** A day after a sweep, it no longer says whether an agent is up. */
 export const freshUntil = ({ checked_at }: Report): number => Date.parse(checked_at) + DAY_MS;
 
-export const addressOf = ({ discovery }: Agent): string =>
+export const discoveryOf = ({ discovery }: Agent): string =>
   [discovery.card_url, discovery.endpoint].filter(Boolean).join(" ");
 
 export function countStates(states: Iterable<State>): Record<State, number> {

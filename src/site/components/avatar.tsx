@@ -19,6 +19,11 @@ export function colourOf({ id, color = "" }: Look): string {
   return PALETTE[sum % PALETTE.length] as string;
 }
 
+/** A wash of the entry's colour, behind the top left corner of the box that holds it. */
+export function Glow({ of }: { of: Look }) {
+  return <svg class="glow" color={colourOf(of)} aria-hidden="true" />;
+}
+
 /** An entry's icon on a tile of its colour. The colour is an SVG attribute, since the policy forbids inline styles. */
 export function Avatar({ of, large }: { of: Look; large?: boolean }) {
   const { icon = "", name } = of;

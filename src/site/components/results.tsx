@@ -2,7 +2,7 @@
 import { plural, shorten } from "../../directory/text.ts";
 import { PROTOCOLS, STATUSES } from "../search/filters.ts";
 import { type Listing, pathOf } from "../search/listing.ts";
-import { Avatar } from "./avatar.tsx";
+import { Avatar, Glow } from "./avatar.tsx";
 import { HealthStatus, Strip } from "./health.tsx";
 import { Badge, Empty, type Tone } from "./parts.tsx";
 
@@ -20,6 +20,7 @@ function Card({ listing }: { listing: Listing }) {
   const { name, description, domains, protocol, status, health, days } = listing;
   return (
     <li class={`card panel ${status}`}>
+      <Glow of={listing} />
       <header>
         <Avatar of={listing} />
         <div>
@@ -28,14 +29,14 @@ function Card({ listing }: { listing: Listing }) {
           </h3>
           <code>{handleOf(listing)}</code>
         </div>
+        <span class="protocol">{protocol ? PROTOCOLS[protocol] : "Skill"}</span>
       </header>
       <p>{shorten(description, 240)}</p>
       <p class="topics">{shorten(domains.join(" · "), 80)}</p>
-      {days && <Strip days={days} label="Health over 30 days" />}
       <footer>
-        {protocol ? <HealthStatus state={health} /> : <span>Skill</span>}
-        {protocol && <span>{PROTOCOLS[protocol]}</span>}
+        {protocol ? <HealthStatus state={health} /> : "A procedure to reuse"}
         {status !== "active" && <StatusBadge status={status} />}
+        {days && <Strip days={days} label="Health over 30 days" />}
       </footer>
     </li>
   );

@@ -4,12 +4,14 @@ import { dateText, HealthStatus, Perishable, Strip, Time } from "../components/h
 import { Section } from "../components/parts.tsx";
 import { STALE, type Standing, type Standings } from "../standing.ts";
 
+const sentence = (text: string): string => printable(text).replace(/\.?$/, ".");
+
 function Current({ check }: { check: Standing["current"] }) {
   if (typeof check === "string") {
     return (
       <div class="current">
         <HealthStatus />
-        <p>{check}</p>
+        <p>{sentence(check)}</p>
       </div>
     );
   }
@@ -21,12 +23,12 @@ function Current({ check }: { check: Standing["current"] }) {
         {latency_ms !== null && `${Math.round(latency_ms)} ms · `}
         <Time at={checked_at} />
       </span>
-      <p>{printable(reason)}</p>
+      <p>{sentence(reason)}</p>
       {drift.length > 0 && (
         <div class="notice warn">
           <strong>It has drifted from its descriptor</strong>
           {drift.map((note) => (
-            <p>{printable(note)}</p>
+            <p>{sentence(note)}</p>
           ))}
         </div>
       )}

@@ -55,7 +55,6 @@ export function AgentPage({
   };
   return (
     <EntryPage site={site} entry={entry} facts={facts}>
-      <HealthSection standings={site.standings} standing={standing} />
       <Section title="Skills">
         <dl class="rows panel">
           {skills.map(({ id, description }) => (
@@ -70,6 +69,7 @@ export function AgentPage({
           ))}
         </dl>
       </Section>
+      <HealthSection standings={site.standings} standing={standing} />
       <Calling
         agent={entry.data}
         endpoint={discovery.endpoint ?? (typeof current === "string" ? undefined : current.endpoint)}

@@ -1,6 +1,6 @@
 import type { Child } from "hono/jsx";
 import type { Entry } from "../../directory/formats.ts";
-import { Avatar } from "../components/avatar.tsx";
+import { Avatar, Glow } from "../components/avatar.tsx";
 import { dateText } from "../components/health.tsx";
 import { Facts } from "../components/parts.tsx";
 import { handleOf, StatusBadge } from "../components/results.tsx";
@@ -42,6 +42,7 @@ export function EntryPage({ site, entry: { kind, file, data }, facts, children }
   const { id, name, description, domains, status, owner, maintainers, added } = data;
   return (
     <Page site={site} top="../" title={name} description={description}>
+      <Glow of={data} />
       <header class="intro">
         <a class="back" href={`../?kind=${kind}`}>{`All ${kind}s`}</a>
         <div class="identity">

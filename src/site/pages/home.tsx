@@ -78,12 +78,12 @@ function Finder({ site, listings }: { site: Site; listings: Listing[] }) {
               type="search"
               name="q"
               aria-label="Search"
-              placeholder="Search by task, name, team or host"
+              placeholder="Search by task, name or team"
               maxlength={200}
               spellcheck={false}
               autocapitalize="none"
             />
-            <kbd aria-hidden="true">/</kbd>
+            <kbd title="Press / to search">/</kbd>
           </search>
           <p class="tags scripted">
             {domains.map((domain) => (

@@ -1,0 +1,76 @@
+import pLimit, { type LimitFunction } from "p-limit";
+import { describeError } from "../../directory/errors.ts";
+import type { Agent } from "../../directory/formats.ts";
+import { AgentError, excerpt } from "../errors.ts";
+import { within } from "../http/client.ts";
+import type { Transport } from "../http/transport.ts";
+import { checkAgent, type Finding, type Visit } from "./check.ts";
+import { type Check, discoveryOf } from "./report.ts";
+
+export interface SweepOptions {
+  /** Seconds for all of one agent's requests. Waiting for a turn does not count. */
+  timeout: number;
+  /** Seconds after which no further request is begun. */
+  maxTime: number;
+  concurrency: number;
+  /** Requests at once to one host name; 0 for no limit. */
+  perHost: number;
+  allowPrivate?: boolean;
+  transport?: Transport;
+  onProgress?(done: number): void;
+}
+
+/** If this many hosts are tried and not one can be reached, the fault is likelier to lie with the checker's network. */
+const HOSTS_FOR_DOUBT = 5;
+const OFFLINE = "No host at all could be reached, so the checker's own network is in doubt";
+
+/** Checks every agent, in order. Nothing that one of them does can fail the sweep or hold up another host's agents. */
+export async function sweep(agents: Agent[], options: SweepOptions): Promise<Check[]> {
+  const { timeout, maxTime, concurrency, perHost, allowPrivate, transport, onProgress } = options;
+  const end = within(maxTime).at;
+  const overall = pLimit(concurrency);
+  const hosts = new Map<string, LimitFunction>();
+  let reached = false;
+  let done = 0;
+
+  // The host's queue comes first, so that a crowded host takes none of the overall places while it waits.
+  function queued<Result>(host: string, work: () => Promise<Result>): Promise<Result> {
+    const limit = hosts.get(host) ?? pLimit(perHost || Number.POSITIVE_INFINITY);
+    hosts.set(host, limit);
+    return limit(() => overall(work));
+  }
+
+  function observe(_: unknown, outcome: object): void {
+    reached ||= !(outcome instanceof AgentError) || !["dns", "network", "timeout"].includes(outcome.fault);
+  }
+
+  async function check(agent: Agent): Promise<Check> {
+    let began = Date.now();
+    let spent: number | undefined;
+    const visit: Visit = (address, work) =>
+      queued(address.url.hostname, () => {
+        const start = performance.now();
+        if (start >= end) throw new Error(`The sweep reached its limit of ${maxTime} s first`);
+        if (spent === undefined) began = Date.now();
+        const deadline = { at: start + 1000 * timeout - (spent ?? 0), seconds: timeout };
+        return work({ deadline, transport, observe }).finally(() => {
+          spent = (spent ?? 0) + performance.now() - start;
+        });
+      });
+    const { state, reason, ...rest } = await checkAgent(agent, visit, allowPrivate).catch(
+      (error): Finding => ({ state: "unknown", reason: excerpt(describeError(error)), drift: [] }),
+    );
+    onProgress?.(++done);
+    const timing = {
+      checked_at: new Date(began).toISOString(),
+      latency_ms: spent === undefined ? null : Math.round(spent),
+    };
+    return { id: agent.id, address: discoveryOf(agent), state, ...timing, reason, ...rest };
+  }
+
+  const checks = await Promise.all(agents.map(check));
+  if (reached || hosts.size < HOSTS_FOR_DOUBT) return checks;
+  return checks.map((one) =>
+    one.state === "down" ? { ...one, state: "unknown", reason: `${OFFLINE}. ${one.reason}` } : one,
+  );
+}
