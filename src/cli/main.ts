@@ -10,6 +10,10 @@ const COMMANDS: Record<string, [summary: string, load: Load]> = {
   index: ["Check the entries, then write index.json", () => import("./commands/index.ts")],
   new: ["Write a descriptor", () => import("./commands/new.ts")],
   review: ["Judge your changes as CI judges a pull request", () => import("./commands/review.ts")],
+  "review-pr": [
+    "In GitHub Actions: judge a pull request, set its status and comment",
+    () => import("./commands/review-pr.ts"),
+  ],
   probe: ["Check a running agent against the runtime contract", () => import("./commands/probe.ts")],
   health: ["Check that every listed agent answers, and write health.json", () => import("./commands/health.ts")],
   search: ["Find entries", () => import("./commands/search.ts")],

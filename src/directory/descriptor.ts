@@ -1,8 +1,15 @@
+import { type CheckedFile, checkedFile } from "./check.ts";
 import { explain } from "./explain/explain.ts";
 import { type Finding, hasErrors } from "./findings.ts";
 import type { Config, Entry } from "./formats.ts";
 import { DESCRIPTOR_LIMIT, inspectFile, inspectText } from "./inspect.ts";
 import { declaredKind, entryPath, placeOf, stemOf } from "./layout.ts";
+
+/** Checks content that is not on disk, as though it stood at `file`. */
+export function checkContent(file: string, content: Uint8Array | string, config: Config): CheckedFile {
+  const inspection = inspectFile(file, content, config);
+  return checkedFile(inspection, explain(inspection).findings);
+}
 
 /**
  * Checks one descriptor by every rule that needs no other entry. `entry` is there when no finding is an error.

@@ -1,7 +1,8 @@
 /** Control characters and the bidirectional overrides, which can hide or reorder what a reader sees. */
 export const UNSAFE_CHARACTER = /[^\t\n\r -~\xa0-\u2029\u202f-\u2065\u206a-\uffff]/;
 
-const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+// GitHub Actions obeys `##[command]` anywhere in a log, and `::command::` at the start of a line.
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]|\[(?<=##\[)|:(?=:)(?<=^[^\S\n]*:)(?=:.*::)/gmu;
 
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
@@ -28,6 +29,9 @@ export function codeSpan(text: string): string {
   const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1);
   return fence.length > 1 || !text ? `${fence} ${text} ${fence}` : `\`${text}\``;
 }
+
+/** A short name from a stranger, such as an id or a path, as a code span. */
+export const code = (text: string): string => codeSpan(printable(shorten(text, 120)));
 
 /** "1 agent", "1,200 agents". */
 export function plural(count: number, one: string, many = `${one}s`): string {

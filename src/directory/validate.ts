@@ -1,10 +1,9 @@
 import { dirname, resolve } from "node:path";
-import { checkedFile, loadExplainer } from "./check.ts";
 import { readConfig } from "./config.ts";
 import { RosterError } from "./errors.ts";
 import type { Finding } from "./findings.ts";
 import type { Config } from "./formats.ts";
-import { DESCRIPTOR_LIMIT, inspectFile } from "./inspect.ts";
+import { DESCRIPTOR_LIMIT } from "./inspect.ts";
 import { declaredKind, entryPath, isPassedOver, stemOf } from "./layout.ts";
 import { allFindings, scan } from "./load.ts";
 import { decode, readBytes } from "./read.ts";
@@ -63,10 +62,8 @@ export async function validate({
     listed.filter(({ file }) => !drafts.has(file)),
     { root, config, keepData: false },
   );
-  for (const { file, bytes } of drafts.values()) {
-    const inspection = inspectFile(file, bytes, config);
-    files.push(checkedFile(inspection, (await loadExplainer()).explain(inspection).findings));
-  }
+  for (const { file, bytes } of drafts.values())
+    files.push((await import("./descriptor.ts")).checkContent(file, bytes, config));
   const named = new Set([...selected.map(({ file }) => file), ...drafts.keys()]);
   const folders = selected.filter(({ isFolder }) => isFolder).map(({ file }) => file && `${file}/`);
   const stranger = folders.find((folder) => folder.startsWith("../"));

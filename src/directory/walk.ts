@@ -1,10 +1,11 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, type Stats } from "node:fs";
 import { describeError } from "./errors.ts";
 import { DESCRIPTOR_LIMIT } from "./inspect.ts";
 import { declaredKind, isPassedOver } from "./layout.ts";
 import { decode, readBytes } from "./read.ts";
 
 export const SYMBOLIC_LINK = "This is a symbolic link, and links are never followed.";
+export const NOT_A_FILE = "This is not a regular file.";
 
 /** A file by its path from the root. `irregular` says why it must not be opened. */
 export interface Listed {
@@ -29,10 +30,12 @@ function walk(root: string, folder: string, deep: boolean): Listed[] {
     const file = `${folder}/${item.name}`;
     if (isPassedOver(file)) return [];
     if (item.isDirectory()) return deep ? walk(root, file, deep) : [];
-    if (item.isFile()) return { file };
-    return { file, irregular: item.isSymbolicLink() ? SYMBOLIC_LINK : "This is not a regular file." };
+    return listedAs(file, item);
   });
 }
+
+export const listedAs = (file: string, type: Pick<Stats, "isFile" | "isSymbolicLink">): Listed =>
+  type.isFile() ? { file } : { file, irregular: type.isSymbolicLink() ? SYMBOLIC_LINK : NOT_A_FILE };
 
 export const isDescriptor = (content: Uint8Array | string): boolean =>
   typeof content !== "string" && declaredKind(decode(content) ?? "") !== undefined;

@@ -1,8 +1,49 @@
-import type { Command } from "commander";
-import { RosterError } from "../../directory/errors.ts";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { findRoot } from "../../directory/root.ts";
+import { judge } from "../../review/judge.ts";
+import { localProposal } from "../../review/local.ts";
+import { COMMENT_BUDGET, reviewMarkdown } from "../../review/markdown.ts";
+import { examples, jsonOption, rootOption } from "../options.ts";
+import { print, printJson } from "../output.ts";
+import { printReview } from "../review.ts";
+
+interface Options {
+  base: string;
+  author?: string;
+  root?: string;
+  json?: boolean;
+  markdown?: boolean;
+  annotate?: boolean;
+}
+
+function login(text: string): string {
+  if (!/^@?[\w-]+(?:\[bot\])?$/.test(text)) throw new InvalidArgumentError("Give a GitHub login.");
+  return text.replace("@", "");
+}
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new RosterError("This command is not built yet.");
-  });
+  command
+    .requiredOption("--base <ref>", "the branch or commit that the changes would merge into")
+    .option("--author <login>", "judge ownership too, for this GitHub user without write access", login)
+    .addOption(new Option("--markdown", "print the comment that CI would post").conflicts("json"))
+    .addOption(
+      new Option(
+        "--annotate",
+        "in GitHub Actions: annotate lines, check new cards and write the job's summary",
+      ).conflicts("json"),
+    )
+    .addOption(rootOption())
+    .addOption(jsonOption())
+    .addHelpText(...examples("roster review --base origin/main --author your-login"))
+    .action(run);
+}
+
+async function run(options: Options): Promise<void> {
+  const proposal = await localProposal(findRoot(options.root), options.base, options.author);
+  const review = await judge(proposal);
+  if (review.verdict !== "pass") process.exitCode = 1;
+  if (options.json) printJson(review);
+  else if (options.markdown) print(reviewMarkdown(review, { budget: COMMENT_BUDGET }));
+  else printReview(review);
+  if (options.annotate) await (await import("../annotate.ts")).annotate(review, proposal);
 }

@@ -129,7 +129,8 @@ function withoutEchoes(all: Placed[]): Placed[] {
 const WORD = /[\w+=~-]{16,}/g;
 
 /** Text that only might be a credential, by its look, is not an error; but it is not repeated either. */
-const masked = (text: string): string => redact(text).replace(WORD, (word) => (looksRandom(word) ? HIDDEN : word));
+export const masked = (text: string): string =>
+  redact(text).replace(WORD, (word) => (looksRandom(word) ? HIDDEN : word));
 
 function excerptOf(line: string, start: number, end: number): Pick<Finding, "excerpt"> {
   if (findSecrets(line).length > 0 || line.match(WORD)?.some(looksRandom)) return {};

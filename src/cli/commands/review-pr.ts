@@ -1,0 +1,45 @@
+import { appendFileSync } from "node:fs";
+import type { Command } from "commander";
+import { readText } from "../../directory/read.ts";
+import { findRoot } from "../../directory/root.ts";
+import { connect } from "../../review/github/client.ts";
+import { repositoryUrl, required } from "../../review/github/environment.ts";
+import { reviewRun } from "../../review/github/run.ts";
+import { examples, jsonOption, rootOption } from "../options.ts";
+import { print, printJson } from "../output.ts";
+
+/** GitHub's own limit for an event. */
+const EVENT_LIMIT = 25 * 2 ** 20;
+
+export function define(command: Command): void {
+  command
+    .addOption(rootOption())
+    .addOption(jsonOption())
+    .addHelpText(
+      "after",
+      "\nIt reads GITHUB_TOKEN and the variables that GitHub Actions sets for a workflow_run event.",
+    )
+    .addHelpText(...examples("npx --no roster review-pr"))
+    .action(run);
+}
+
+async function run({ root, json }: { root?: string; json?: boolean }): Promise<void> {
+  const { env } = process;
+  const event: unknown = JSON.parse(readText(required(env, "GITHUB_EVENT_PATH"), EVENT_LIMIT));
+  const thisRun = env.GITHUB_RUN_ID && `${repositoryUrl(env)}/actions/runs/${env.GITHUB_RUN_ID}`;
+  const outcomes = await reviewRun(connect(env), event, findRoot(root), thisRun);
+
+  if (outcomes.some(({ state }) => state === "error")) process.exitCode = 2;
+  if (env.GITHUB_STEP_SUMMARY)
+    appendFileSync(
+      env.GITHUB_STEP_SUMMARY,
+      outcomes.map(({ pull, markdown }) => `# #${pull}\n\n${markdown}\n`).join(""),
+    );
+  if (json) return printJson({ outcomes });
+  if (outcomes.length === 0) print("No open pull request into the default branch is at this commit.");
+  for (const { pull, description, uncommented } of outcomes) {
+    print(
+      `#${pull}: ${description}.${uncommented ? ` The comment could not be written, so the report is in the job's summary: ${uncommented}` : ""}`,
+    );
+  }
+}

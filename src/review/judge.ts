@@ -1,0 +1,58 @@
+import type { CheckedFile } from "../directory/check.ts";
+import { checkContent } from "../directory/descriptor.ts";
+import { hasErrors } from "../directory/findings.ts";
+import { placeOf } from "../directory/layout.ts";
+import { allFindings } from "../directory/load.ts";
+import type { Lateness } from "../directory/rules/across.ts";
+import { compareText } from "../directory/text.ts";
+import { isDescriptor } from "../directory/walk.ts";
+import { describeChange, pairUp, type Version } from "./changes.ts";
+import { earlierLeaks } from "./leaks.ts";
+import { missingApprovals } from "./ownership.ts";
+import { type Change, type Content, inRegistry, type Proposal, type Review, type ReviewFinding } from "./proposal.ts";
+
+const isVersion = (checked: CheckedFile): checked is Version => checked.claims !== undefined;
+const meantAsEntry = (file: string, content: Content): boolean => inRegistry(file) || isDescriptor(content);
+
+/** What a reviewer should read first: an existing entry that changes its address, say, before a new entry. */
+const urgency = ({ risk, kind }: Change): number =>
+  (risk === "sensitive" ? 0 : 4) + ["changed", "renamed", "removed", "added"].indexOf(kind);
+
+/** The whole judgement of a pull request. It depends on nothing but the proposal. */
+export async function judge(proposal: Proposal): Promise<Review> {
+  const { base, touched, people, formerFiles } = proposal;
+  const check = (file: string, content: Content): CheckedFile => checkContent(file, content, base.config);
+  const versionOf = (file: string): Version => check(file, base.read(file)) as Version;
+
+  const before = base.files
+    .filter(({ file, claims }) => claims && touched.has(file))
+    .map(({ file }) => versionOf(file));
+  const after = [...touched].flatMap(([file, content]) =>
+    content !== undefined && meantAsEntry(file, content) ? check(file, content) : [],
+  );
+  const pairs = pairUp(before, after.filter(isVersion));
+
+  // A clash is the fault of the file that brings the claim, so that nobody can push an entry out by copying it.
+  const held = new Map(pairs.flatMap(({ before: was, after: is }) => (is ? [[is.file, was?.claims] as const] : [])));
+  const lateness: Lateness = (claims, what) =>
+    Number(held.has(claims.file) && held.get(claims.file)?.[what] !== claims[what]);
+  const merged = [...base.files.filter(({ file }) => !touched.has(file)), ...after];
+  const all = await allFindings(merged, (file) => touched.get(file) ?? base.read(file), lateness);
+  const earlier = proposal.earlier.filter(({ file, content }) => meantAsEntry(file, content));
+  const own = [...earlierLeaks({ ...proposal, earlier }), ...all.filter(({ file }) => touched.has(file))];
+  const preexisting = all
+    .filter(({ file }) => !touched.has(file))
+    .map((finding): ReviewFinding => ({ ...finding, preexisting: true }));
+
+  const otherFiles = [...touched.keys()].filter((file) => !placeOf(file)).sort(compareText);
+  const listed = base.files.flatMap(({ claims }) => claims ?? []);
+  const needs = people ? missingApprovals(pairs, otherFiles, { people, listed, versionOf, formerFiles }) : [];
+  return {
+    verdict: hasErrors(own) ? "fail" : needs.length > 0 ? "needs-approval" : "pass",
+    changes: pairs.map(describeChange).sort((a, b) => urgency(a) - urgency(b) || compareText(a.file, b.file)),
+    findings: [...own, ...preexisting],
+    needs,
+    otherFiles,
+    ownershipJudged: people !== undefined,
+  };
+}

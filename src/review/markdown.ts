@@ -1,0 +1,89 @@
+import { code, plural } from "../directory/text.ts";
+import type { Review, ReviewFinding } from "./proposal.ts";
+import { changeTitle, countOf, diffLines, headline, nextStep, whoMayApprove } from "./wording.ts";
+
+/** GitHub refuses a comment of more than 65,536 characters. Counting bytes is on the safe side. */
+export const COMMENT_BUDGET = 60_000;
+/** It drops a job summary of more than 1 MiB. */
+export const SUMMARY_BUDGET = 900_000;
+
+export interface Page {
+  budget: number;
+  /** Where findings link to. Without it they are plain text. */
+  links?: { repository: string; head: string; base: string };
+}
+
+const SIGNS = { pass: "✅", "needs-approval": "⏳", fail: "❌" };
+
+/** As many whole blocks as fit, then how many did not. */
+function section(title: string, blocks: readonly string[], budget: number): string[] {
+  let left = budget;
+  const fitting = blocks.filter((block) => {
+    left -= Buffer.byteLength(block) + 1;
+    return left >= 0;
+  });
+  const rest = blocks.length - fitting.length;
+  const more = rest > 0 ? [`\n… and ${rest} more. \`npx roster review\` shows them all.`] : [];
+  return blocks.length > 0 ? [`### ${title}`, "", ...fitting, ...more, ""] : [];
+}
+
+function findingBlock(
+  { file, line, severity, message, hint, rule, preexisting, commit }: ReviewFinding,
+  { links }: Page,
+): string {
+  const label = code(`${file}:${line}`);
+  const path = file
+    .toWellFormed()
+    .split("/")
+    .map((part) => encodeURIComponent(part).replace(/[()*_~!']/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`))
+    .join("/");
+  const place = links
+    ? `[${label}](${links.repository}/blob/${commit ?? (preexisting ? links.base : links.head)}/${path}#L${line})`
+    : label;
+  return `- ${severity === "error" ? "❌" : "⚠️"} ${place} ${message} (${rule})\n  **Fix:** ${hint}`;
+}
+
+/** The review for GitHub. A descriptor's text stands only in code, where it can neither format, link nor mention. */
+export function reviewMarkdown(review: Review, page: Page): string {
+  const { verdict, needs, changes, otherFiles, findings } = review;
+  const byWeight = findings.toSorted((a, b) => Number(b.severity === "error") - Number(a.severity === "error"));
+  const own = byWeight.filter(({ preexisting }) => !preexisting);
+  const old = byWeight.filter(({ preexisting }) => preexisting);
+  const sensitive = changes.filter(({ risk }) => risk === "sensitive").length;
+  const share = (part: number): number => part * page.budget;
+  // Every line of a diff starts with a sign or a space and a field's name, so none can close the fence.
+  const changeBlocks = changes.map(
+    (change) => `**${changeTitle(change)}**\n\`\`\`diff\n${diffLines(change).join("\n")}\n\`\`\``,
+  );
+  return [
+    `## ${SIGNS[verdict]} ${headline(review)}`,
+    "",
+    `**Next:** ${nextStep(review)}`,
+    "",
+    ...section(
+      `Findings: ${countOf(own)}`,
+      own.map((finding) => findingBlock(finding, page)),
+      share(0.35),
+    ),
+    ...section(
+      `Approvals needed: ${needs.length}`,
+      needs.map((need) => `- ${need.reason} Can approve: ${whoMayApprove(need)}.`),
+      share(0.08),
+    ),
+    ...section(
+      `Changes: ${plural(changes.length, "entry", "entries")}, ${sensitive} sensitive`,
+      changeBlocks,
+      share(0.47),
+    ),
+    ...section(
+      `Outside the entries: ${plural(otherFiles.length, "file")}`,
+      otherFiles.map((file) => `- ${code(file)}`),
+      share(0.04),
+    ),
+    ...section(
+      `Already in the base, and not counted: ${countOf(old)}`,
+      old.map((finding) => findingBlock(finding, page)),
+      share(0.04),
+    ),
+  ].join("\n");
+}

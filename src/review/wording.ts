@@ -1,0 +1,80 @@
+// The sentences of a review, in Markdown. The terminal and the comment both show these.
+import { isRecord } from "../directory/formats.ts";
+import { code, listed, plural, printable, shorten } from "../directory/text.ts";
+import { isSensitive } from "./changes.ts";
+import type { Change, Need, Review, ReviewFinding } from "./proposal.ts";
+
+const LINE_LIMIT = 40;
+
+export const countOf = (findings: readonly ReviewFinding[]): string => {
+  const errors = findings.filter(({ severity }) => severity === "error").length;
+  const warnings = findings.length - errors;
+  return [errors && plural(errors, "error"), warnings && plural(warnings, "warning")].filter(Boolean).join(" and ");
+};
+
+export function headline({ verdict, findings, ownershipJudged }: Review): string {
+  if (verdict === "fail")
+    return `Fails: ${countOf(findings.filter(({ preexisting, severity }) => !preexisting && severity === "error"))} to fix`;
+  if (verdict === "needs-approval") return "Valid, and needs approval";
+  return ownershipJudged ? "Passes" : "Valid";
+}
+
+export function whoMayApprove({ maintainers }: Need): string {
+  return listed([...maintainers.slice(0, 10).map(code), "someone with write access"]);
+}
+
+export function nextStep({ verdict, findings, needs, ownershipJudged }: Review): string {
+  const own = findings.filter(({ preexisting }) => !preexisting);
+  if (own.some(({ rule }) => rule === "secret"))
+    return "Revoke the credential first: it is public. Then fix the errors and push again.";
+  if (verdict === "fail") {
+    const fixable = own.filter((finding) => finding.fixable).length;
+    return `Fix the errors and push again.${fixable ? ` \`npm run validate -- --fix\` mends ${fixable} of them.` : ""}`;
+  }
+  if (verdict === "pass")
+    return ownershipJudged ? "Look over the changes, then merge." : "Who may make these changes was not judged here.";
+  // Those who could give every approval that is missing.
+  const maintainers = needs
+    .map((need) => need.maintainers)
+    .reduce((all, some) => all.filter((login) => some.includes(login)));
+  return `Ask ${whoMayApprove({ reason: "", maintainers })} to approve the latest commit.`;
+}
+
+export function changeTitle({ kind, entry, id, from, file, risk }: Change): string {
+  const what = from ? `${code(from.replace(/^.*\//s, ""))} to ${code(file.replace(/^.*\//s, ""))}` : code(id);
+  return `${kind[0]?.toUpperCase()}${kind.slice(1)} ${entry} ${what} (${risk})`;
+}
+
+function valueText(value: unknown): string {
+  if (isRecord(value))
+    return Object.entries(value)
+      .map(([key, inner]) => `${key}: ${typeof inner === "string" ? inner : JSON.stringify(inner)}`)
+      .join(", ");
+  if (typeof value !== "string") return JSON.stringify(value);
+  // Letters of another script can pass for a host that the reviewer knows.
+  const host = /^https:\/\/[^/]*[^ -~]/.test(value) ? URL.parse(value)?.hostname : undefined;
+  return host ? `(host ${host}) ${value}` : value;
+}
+
+/** A change as `- path: old` and `+ path: new`, sensitive fields first. Of a list, only the items that differ. */
+export function diffLines({ kind, fields }: Change): string[] {
+  const whole = kind === "added" || kind === "removed";
+  const lines = fields
+    .filter(({ path }) => !(whole && (path === "schema" || path === "id")))
+    .sort((a, b) => Number(isSensitive(b.path)) - Number(isSensitive(a.path)))
+    .flatMap(({ path, before, after }) => {
+      const only = (sign: string, these: unknown, those: unknown): string[] => {
+        const others = new Set([those].flat().map((item) => JSON.stringify(item)));
+        const items = [these ?? []].flat().filter((item) => !others.has(JSON.stringify(item)) || !Array.isArray(these));
+        return (path === "domains" && items.length > 0 ? [items.map(valueText).join(", ")] : items.map(valueText)).map(
+          (text) => `${sign} ${path}: ${printable(shorten(text, 640))}`,
+        );
+      };
+      const differences = [...only("-", before, after), ...only("+", after, before)];
+      return differences.length > 0 ? differences : `  ${path}: the same items in another order`;
+    });
+  if (lines.length === 0) return ["  No field to compare."];
+  return lines.length > LINE_LIMIT
+    ? [...lines.slice(0, LINE_LIMIT), `  … and ${plural(lines.length - LINE_LIMIT, "more line")}`]
+    : lines;
+}
