@@ -17,7 +17,8 @@ export async function generateAssets(folder: string): Promise<void> {
     const { output } = await build({
       input,
       platform: "browser",
-      transform: { jsx: { importSource: "hono/jsx/dom" } },
+      tsconfig: false,
+      transform: { jsx: { runtime: "automatic", importSource: "hono/jsx/dom" } },
       write: false,
       output: { minify: true, codeSplitting: false },
     });
