@@ -17,3 +17,5 @@ export const headerOption = (): Option =>
       throw new InvalidArgumentError("Give only the header's name, such as X-API-Key.");
     },
   );
+
+export const isUrl = (argument: string): boolean => /^[a-z]+:\/\//i.test(argument);

@@ -5,6 +5,7 @@ import { type Address, follow } from "../http/guard.ts";
 import { type Card, readCard } from "./read.ts";
 
 export const CARD_LIMIT = MIB;
+export const CARD_SECONDS = 10;
 const PATHS = ["/.well-known/agent-card.json", "/.well-known/agent.json"];
 
 export interface FetchedCard {

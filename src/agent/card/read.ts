@@ -1,4 +1,5 @@
 import { isRecord } from "../../directory/formats.ts";
+import { redact } from "../../directory/secrets.ts";
 import { listed, slug } from "../../directory/text.ts";
 import { AgentError, excerpt } from "../errors.ts";
 import { asObject, asObjects, asText, asTexts, type Json } from "../json.ts";
@@ -80,7 +81,7 @@ export function readCard(document: unknown, source: string): Card {
   return {
     name,
     description: asText(data.description),
-    handle: asText(id) ?? slug(name ?? ""),
+    handle: asText(id) ?? slug(redact(name ?? "")),
     interfaces: readInterfaces({ ...data, supportedInterfaces }, repairs),
     security: readSecurity(data, repairs),
     skills: readSkills(data, repairs),

@@ -24,7 +24,7 @@ async function checkAuth(calls: Calls, proven: boolean, anonymous?: { refusal: A
   const { target, auth = { scheme: "bearer" }, text, exchange } = calls;
   const refusalFor = async (token?: string): Promise<AgentError | undefined> => {
     const credential = credentialFor(target.address.url.origin, auth, token);
-    return refusalOf(await tryTurn({ ...target, credential }, text, exchange()));
+    return refusalOf(await tryTurn({ ...target, credential }, text, exchange()), proven);
   };
   const missing = anonymous ? anonymous.refusal : await refusalFor();
   if (!missing && (calls.auth?.scheme ?? "none") === "none") {
@@ -54,7 +54,7 @@ export async function checkCalls(calls: Calls): Promise<{ checks: Check[]; reply
   const checks = [send, ...(refusal ? [] : [checkReply(read)])];
   if (error?.fault === "timeout") return { checks };
 
-  checks.push(...(await checkAuth(calls, !refusal, target.credential ? undefined : { refusal })));
+  checks.push(...(await checkAuth(calls, !error, target.credential ? undefined : { refusal })));
   if (target.protocol === "a2a" && send.status !== "skip") {
     checks.push(await checkErrors({ ...target, dialect: trial.onlyCurrent ? "1.0" : "0.3" }, trial.answer, exchange()));
   }

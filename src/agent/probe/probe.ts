@@ -3,7 +3,7 @@ import { describeError } from "../../directory/errors.ts";
 import type { Agent } from "../../directory/formats.ts";
 import { hider } from "../../directory/secrets.ts";
 import { printable } from "../../directory/text.ts";
-import { type FetchedCard, fetchCard, findCard } from "../card/fetch.ts";
+import { CARD_SECONDS, type FetchedCard, fetchCard, findCard } from "../card/fetch.ts";
 import { authOf } from "../card/security.ts";
 import { AgentError, attempt, excerpt } from "../errors.ts";
 import { type Exchange, within } from "../http/client.ts";
@@ -15,7 +15,6 @@ import { CHECKS, type Check, type CheckId, complete, failure, skip } from "./che
 import { type Subject, subjectOf } from "./subject.ts";
 
 export const TURN_SECONDS = 60;
-export const CARD_SECONDS = 10;
 export const PROMPT = "This is a connection check from Roster. Please reply with one short sentence.";
 
 export interface ProbeOptions extends Omit<Exchange, "deadline"> {

@@ -12,9 +12,18 @@ const COMPATIBILITY =
 const SPEAKS_OF_AUTH =
   /unauth|auth(?:enticat|oriz|-required)|credential|forbidden|\btoken\b|api.?key|log.?in|sign.?in/i;
 
-/** Whether an error says that the caller is not let in. Not every server has the status for it. */
-export const isAboutAuth = ({ fault, answered, message }: AgentError): boolean =>
-  fault === "unauthorized" || (answered && SPEAKS_OF_AUTH.test(message.replace(/^\S+/, "")));
+const speaksOfAuth = ({ answered, message }: AgentError): boolean =>
+  answered && SPEAKS_OF_AUTH.test(message.replace(/^\S+/, ""));
+
+/**
+ * Whether an error says that the caller is not let in; not every server has the status for it. An agent that ran
+ * and broke may speak of keys too, but those are its own.
+ */
+export function isAboutAuth(error: AgentError): boolean {
+  const { fault, status = 0, rpcCode, message } = error;
+  if (fault === "task") return message.includes("state auth-required");
+  return fault === "unauthorized" || (status < 500 && rpcCode !== -32603 && speaksOfAuth(error));
+}
 
 export function checkSend({ refusal, onlyCurrent }: Trial, target: Target, card: Card | undefined): Check {
   const { protocol, credential, model } = target;
@@ -43,16 +52,18 @@ export function checkReply(reply: { text: string; polled: boolean } | AgentError
   return warn("reply", `The task was unfinished, and gave ${said} only when polled`, fix);
 }
 
-/** What came of a turn that should have been refused: the error, or nothing if the agent ran. */
-export async function refusalOf(trial: Trial): Promise<AgentError | undefined> {
+/**
+ * What came of a turn that should have been refused: the error, or nothing if the agent ran. `proven` says that the
+ * right credential gets a reply, so that any other outcome is down to the credential.
+ */
+export async function refusalOf(trial: Trial, proven: boolean): Promise<AgentError | undefined> {
   if (trial.refusal) return trial.refusal;
   return trial.read().then(
     () => undefined,
-    (error: AgentError) => (isAboutAuth(error) ? error : undefined),
+    (error: AgentError) => (isAboutAuth(error) || (proven && speaksOfAuth(error)) ? error : undefined),
   );
 }
 
-/** `proven` says that the right credential is accepted, so that any other outcome is down to the credential. */
 export function checkRefused(
   id: "auth-missing" | "auth-wrong",
   refusal: AgentError | undefined,

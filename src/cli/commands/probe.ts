@@ -6,7 +6,7 @@ import { PROMPT, probe, TURN_SECONDS } from "../../agent/probe/probe.ts";
 import { type Subject, subjectAt, subjectOf } from "../../agent/probe/subject.ts";
 import type { Protocol } from "../../agent/target.ts";
 import { RosterError } from "../../directory/errors.ts";
-import { authOption, headerOption, protocolOption } from "../agent-options.ts";
+import { authOption, headerOption, isUrl, protocolOption } from "../agent-options.ts";
 import { examples, jsonOption, numberFrom, rootOption } from "../options.ts";
 import { printJson, progress } from "../output.ts";
 import { printChecks } from "../probe/report.ts";
@@ -55,7 +55,7 @@ const at = (url: string, protocol: Protocol): Subject => subjectAt(addressOf(url
 async function resolve(what: string, options: Options): Promise<{ subject?: Subject; checks: Check[] }> {
   const { protocol, header, auth: scheme = header ? "api_key" : undefined, url, root } = options;
   if (header && scheme !== "api_key") throw new RosterError("--header goes only with --auth api_key.");
-  if (/^[a-z]+:\/\//i.test(what)) {
+  if (isUrl(what)) {
     if (url) throw new RosterError("--url goes with an id or a file, not with another URL.");
     return { subject: { ...at(what, protocol ?? "a2a"), auth: scheme && { scheme, header } }, checks: [] };
   }

@@ -1,0 +1,35 @@
+import type { Finding } from "../../directory/findings.ts";
+import type { Kind } from "../../directory/formats.ts";
+import { printable } from "../../directory/text.ts";
+import { printFindings } from "../findings.ts";
+import { paint, print } from "../output.ts";
+
+interface Written {
+  kind: Kind;
+  id: string;
+  /** From the working folder. */
+  path: string;
+  root?: string;
+  localUrl: string | undefined;
+  notes: string[];
+  findings: Finding[];
+}
+
+const word = (text: string): string => (/^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+/** Says what was written, and gives the commands that come next, ready to paste. */
+export function printWritten({ kind, id, path, root, localUrl, notes, findings }: Written): void {
+  const roster = process.env.npm_command === "exec" ? "npx roster" : "roster";
+  const flags = `${localUrl ? ` --url ${word(localUrl)}` : ""}${root ? ` --root ${word(root)}` : ""}`;
+  const file = word(root ? `registry/${kind}s/${id}.yaml` : path);
+  const git = root ? `git -C ${word(root)}` : "git";
+  const steps = [
+    ...(kind === "agent" ? [`${roster} probe ${id}${flags}   # with the credential in ROSTER_AGENT_TOKEN`] : []),
+    `${git} switch -c add-${id} && ${git} add ${file} && ${git} commit -m "Register ${id}"`,
+    `${git} push -u origin add-${id}   # then open a pull request`,
+  ];
+  printFindings(findings);
+  for (const note of notes) print(printable(note));
+  print(`${paint("green", "Wrote")} ${printable(path)}, and it is valid.\n\nNext:`);
+  for (const step of steps) print(`  ${printable(step)}`);
+}
