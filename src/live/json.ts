@@ -1,0 +1,71 @@
+// JSON that keeps number literals. `1.0` and `1` have different digests, and a 20-digit id must arrive as it was sent.
+import { randomUUID } from "node:crypto";
+import { parse } from "lossless-json";
+import { parseJson } from "../agent/json.ts";
+import { isRecord } from "../directory/formats.ts";
+
+// Node 20 has no JSON.rawJSON, so a literal crosses JSON.stringify as a string that no stranger can guess.
+const MARK = randomUUID();
+const MARKED = new RegExp(`"${MARK}([^"]+)"`, "g");
+const UNUSUAL_NUMBER = /(?:^|[:,[])\s*(?:-0|-?\d+[.eE]|-?\d{16})/;
+
+/** A number that JavaScript would write in another way than it was received. */
+export class NumberLiteral {
+  readonly text: string;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  toJSON(): string {
+    return MARK + this.text;
+  }
+}
+
+/** Whether a parsed value is a JSON object. */
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  isRecord(value) && !(value instanceof NumberLiteral);
+
+/** A key of something that may not be an object. Inherited keys, such as `constructor`, do not count. */
+export const member = (parent: unknown, key: string): unknown =>
+  isObject(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined;
+
+/** `parsed`, which is `text` as `JSON.parse` reads it, with any literal that it lost. */
+export function withLiterals(parsed: unknown, text: string): unknown {
+  if (!UNUSUAL_NUMBER.test(text)) return parsed;
+  return parse(text, null, {
+    parseNumber: (literal) => (String(Number(literal)) === literal ? Number(literal) : new NumberLiteral(literal)),
+    onDuplicateKey: ({ newValue }) => newValue,
+  });
+}
+
+/** Parses `text`, which errors call `what`. */
+export const readJson = (text: string, what: string): unknown =>
+  withLiterals(
+    parseJson(text, () => what),
+    text,
+  );
+
+/** Finishes the text that `JSON.stringify` gave for a value with literals. */
+export const restoreLiterals = (json: string): string => (json.includes(MARK) ? json.replace(MARKED, "$1") : json);
+
+export const writeJson = (value: unknown, indent?: number): string =>
+  restoreLiterals(JSON.stringify(value, null, indent));
+
+/** A copy with every string, keys included, and every literal passed through a function. */
+export function mapJson(
+  value: unknown,
+  text: (text: string) => string,
+  literal = (kept: NumberLiteral): unknown => kept,
+) {
+  const map = (item: unknown): unknown => {
+    if (typeof item === "string") return text(item);
+    if (item instanceof NumberLiteral) return literal(item);
+    if (Array.isArray(item)) return item.map(map);
+    return isObject(item) ? Object.fromEntries(Object.entries(item).map(([key, v]) => [text(key), map(v)])) : item;
+  };
+  return map(value);
+}
+
+/** A copy with ordinary numbers, for code that does not know literals. */
+export const plainJson = (value: unknown): unknown => mapJson(value, String, ({ text }) => Number(text));

@@ -1,0 +1,47 @@
+import { randomBytes } from "node:crypto";
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { writeFileSync } from "atomically";
+import { describeError, RosterError } from "../directory/errors.ts";
+import { readText } from "../directory/read.ts";
+import { StorageError } from "./errors.ts";
+
+export const DEFAULT_STATE = ".roster";
+
+export const statePaths = (state: string) => ({
+  envelopes: join(state, "envelopes"),
+  registrations: join(state, "registrations.json"),
+  token: join(state, "caller.token"),
+});
+
+const IGNORED = "/envelopes/\n/registrations.json*\n/caller.token*\n";
+
+/** Makes the state folder, private and ignored by git. In a folder that was there already, only our files are ignored. */
+export function prepareState(state: string): void {
+  const file = join(state, ".gitignore");
+  try {
+    if (mkdirSync(state, { recursive: true, mode: 0o700 })) appendFileSync(file, "*\n");
+    const rules = existsSync(file) ? readFileSync(file, "utf8") : "";
+    if (!/^\*$/m.test(rules) && !rules.includes(IGNORED)) appendFileSync(file, `\n${IGNORED}`);
+  } catch (cause) {
+    throw new StorageError(`Cannot use the state folder: ${describeError(cause)}.`, { cause });
+  }
+}
+
+/** Replaces a file atomically with one that only its owner can read. */
+export function writePrivate(path: string, text: string): void {
+  try {
+    writeFileSync(path, text, { mode: 0o600, timeout: 0 });
+  } catch (cause) {
+    throw new StorageError(`Cannot write ${path}: ${describeError(cause)}.`, { cause });
+  }
+}
+
+/** The callers' token that the state folder keeps, made on first use. */
+export function storedToken(state: string): string {
+  const path = statePaths(state).token;
+  if (!existsSync(path)) writePrivate(path, `${randomBytes(32).toString("base64url")}\n`);
+  const token = readText(path, 4096).trim();
+  if (!token) throw new RosterError(`${path} is empty. Delete it, and Roster will make a new token.`);
+  return token;
+}
