@@ -1,8 +1,26 @@
 import type { Command } from "commander";
-import { RosterError } from "../../directory/errors.ts";
+import { inputsOf, loadInputs } from "../../live/registry/inputs.ts";
+import { type LiveOptions, openRegistry, thenExit, withLiveOptions } from "../live.ts";
+import { printExactJson, printManifest } from "../live-output.ts";
+import { examples, jsonOption } from "../options.ts";
+import { progress } from "../output.ts";
+
+async function list(options: LiveOptions & { json?: boolean }): Promise<void> {
+  const { registry, files } = await openRegistry(options);
+  await loadInputs(inputsOf(files, registry), registry);
+  const waiting = new Set(registry.watches.filter(({ source }) => !source.held));
+  registry.onChange = (watch) => {
+    waiting.delete(watch);
+    const [next] = waiting;
+    progress(next ? `Waiting for ${next.source.label}${waiting.size > 1 ? ` and ${waiting.size - 1} more` : ""}` : "");
+  };
+  await registry.discoverAll();
+  (options.json ? printExactJson : printManifest)(registry.listing.manifest);
+}
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new RosterError("This command is not built yet.");
-  });
+  withLiveOptions(command)
+    .addOption(jsonOption())
+    .addHelpText(...examples("roster agents", "roster agents --index public/index.json --json"))
+    .action((options) => thenExit(() => list(options)));
 }

@@ -1,8 +1,93 @@
-import type { Command } from "commander";
-import { RosterError } from "../../directory/errors.ts";
+import { type Command, InvalidArgumentError } from "commander";
+import { plural } from "../../directory/text.ts";
+import { jsonLog } from "../../live/service/log.ts";
+import { serve } from "../../live/service/serve.ts";
+import { webAddress } from "../../live/shape.ts";
+import { statePaths } from "../../live/state.ts";
+import { type LiveOptions, openRegistry, thenExit, withLiveOptions } from "../live.ts";
+import { examples, numberFrom } from "../options.ts";
+import { paint, print } from "../output.ts";
+
+interface Options extends LiveOptions {
+  host: string;
+  port: number;
+  refresh: number;
+  publicUrl?: string;
+}
+
+const SIGNALS = ["SIGINT", "SIGTERM"];
+
+function address(text: string): string {
+  if (!webAddress.test(text)) throw new InvalidArgumentError(`Give ${webAddress.expected}.`);
+  return text;
+}
+
+/** The first signal asks for a graceful stop. The second finds no listener, and ends the process at once. */
+function signalled(): Promise<string> {
+  return new Promise((done) => {
+    const heard = (signal: string): void => {
+      for (const name of SIGNALS) process.off(name, heard);
+      done(signal);
+    };
+    for (const name of SIGNALS) process.on(name, heard);
+  });
+}
+
+async function run(options: Options): Promise<void> {
+  const { host, port, publicUrl } = options;
+  // A log that cannot be written, as on a full disk, must not stop the service.
+  process.stderr.on("error", () => {});
+  const { log, flush } = jsonLog((lines) => process.stderr.write(lines));
+  const callerToken = process.env.ROSTER_CALLER_TOKEN?.trim();
+  const operatorToken = process.env.ROSTER_OPERATOR_TOKEN?.trim();
+  const { registry, files } = await openRegistry(options);
+  const refreshMs = options.refresh * 1000;
+  const { url, stop } = await serve({
+    registry,
+    files,
+    log,
+    refreshMs,
+    host,
+    port,
+    publicUrl,
+    callerToken,
+    operatorToken,
+  });
+  const signal = signalled();
+  log("info", "listening", { url });
+  flush();
+  const profiles = registry.profiles.map(({ id }) => id).join(", ");
+  print(
+    [
+      `Roster lists ${plural(registry.listing.agents.size, "agent")} at ${paint("bold", url)}`,
+      `  Profiles:        ${profiles || paint("yellow", "none, so nothing may run (load one with --profile)")}`,
+      `  Callers' token:  ${callerToken ? "ROSTER_CALLER_TOKEN" : `in ${statePaths(files.state).token}`}`,
+      `  Operator API:    ${operatorToken ? "on" : "off (set ROSTER_OPERATOR_TOKEN)"}`,
+    ].join("\n"),
+  );
+  log("info", "stopping", { signal: await signal });
+  await stop();
+  log("info", "stopped");
+  flush();
+}
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new RosterError("This command is not built yet.");
-  });
+  command
+    .option("--host <host>", "the address to listen on", "127.0.0.1")
+    .option("--port <number>", "the port to listen on; 0 takes a free one", numberFrom(0, 65_535), 8000)
+    .option(
+      "--refresh <seconds>",
+      "how often each agent of agents.yaml is asked for its card",
+      numberFrom(0.1, 86_400),
+      5,
+    )
+    .option("--public-url <url>", "the address that clients use, behind a proxy", address);
+  withLiveOptions(command)
+    .addHelpText(
+      ...examples(
+        "roster serve --profile lab.yaml",
+        "roster serve --index public/index.json --profile lab.yaml --port 8080",
+      ),
+    )
+    .action((options) => thenExit(() => run(options)));
 }

@@ -1,0 +1,64 @@
+// What `agents`, `call` and `serve` share.
+import { type Command, InvalidArgumentError } from "commander";
+import { networkTransport } from "../agent/http/network.ts";
+import { readConfig } from "../directory/config.ts";
+import { describeError } from "../directory/errors.ts";
+import { findRoot, rootAbove } from "../directory/root.ts";
+import { CONTRACT_VERSION, VERSION_PATTERN } from "../live/contract/version.ts";
+import { RegistryError, UnknownAgent } from "../live/errors.ts";
+import type { Files } from "../live/registry/inputs.ts";
+import { Registry } from "../live/registry/registry.ts";
+import { DEFAULT_STATE } from "../live/state.ts";
+import { printError } from "./output.ts";
+
+export interface LiveOptions {
+  config?: string;
+  index?: string;
+  profile?: string[];
+  state: string;
+  contractVersion: string;
+  root?: string;
+}
+
+function version(text: string): string {
+  if (!VERSION_PATTERN.test(text)) throw new InvalidArgumentError("Give MAJOR.MINOR.PATCH, such as 0.9.3.");
+  return text;
+}
+
+export const withLiveOptions = (command: Command): Command =>
+  command
+    .option("--config <file>", "the list of agents (default: DD_AGENTS_CONFIG, else agents.yaml)")
+    .option("--index <file|url>", "also take the agents of a directory's index.json")
+    .option(
+      "--profile <file>",
+      "a policy profile; repeat for more, and the first is the default",
+      (file, files: string[] = []) => [...files, file],
+    )
+    .option("--state <dir>", "where envelopes, registrations and the token are kept", DEFAULT_STATE)
+    .option("--contract-version <version>", "the Data Director contract to govern", version, CONTRACT_VERSION)
+    .option("--root <dir>", "the directory whose allow_private_hosts applies (default: the nearest upward, if any)");
+
+/** An empty registry, and the files that fill it. */
+export async function openRegistry(options: LiveOptions): Promise<{ registry: Registry; files: Files }> {
+  const { index, profile: profiles = [], state, contractVersion, root } = options;
+  const { allow_private_hosts } = await readConfig(
+    root === undefined ? (rootAbove(process.cwd()) ?? ".") : findRoot(root),
+  );
+  return {
+    registry: new Registry({ contractVersion, allowPrivate: allow_private_hosts, transport: networkTransport() }),
+    files: { config: options.config ?? (process.env.DD_AGENTS_CONFIG || undefined), index, profiles, state },
+  };
+}
+
+/** Runs a command to its end, then exits: a request to some hanging agent may still be open. */
+export async function thenExit(work: () => Promise<void>): Promise<never> {
+  try {
+    await work();
+  } catch (error) {
+    const isNamed = error instanceof RegistryError || error instanceof UnknownAgent;
+    printError(isNamed ? `${error.name}: ${error.message}` : describeError(error));
+    process.exitCode = 2;
+  }
+  for (const stream of [process.stdout, process.stderr]) await new Promise((done) => stream.write("", done));
+  process.exit();
+}

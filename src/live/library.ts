@@ -1,0 +1,19 @@
+// `agent-roster/live`: the live registry with in-process agents, for tests.
+export { RosterError } from "../directory/errors.ts";
+export { canonicalJson, digest, inputHash } from "./contract/digest.ts";
+export type { Instance } from "./contract/messages.ts";
+export type { Spec } from "./contract/spec.ts";
+export { RegistryError, UnknownAgent } from "./errors.ts";
+export {
+  type AgentResult,
+  type DataDirectorAgent,
+  dataDirectorAgent,
+  type InProcessAgent,
+  type PlainAgent,
+  plainAgent,
+} from "./in-process.ts";
+export { readJson } from "./json.ts";
+export { type Call, createRegistry, type LiveRegistry, type RegistryOptions } from "./memory-registry.ts";
+export type { Manifest } from "./registry/listing.ts";
+export type { Envelope } from "./run/envelope.ts";
+export type { ProfileData } from "./run/profile.ts";

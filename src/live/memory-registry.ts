@@ -1,0 +1,71 @@
+import { handlerTransport } from "../agent/http/transport.ts";
+import type { Instance } from "./contract/messages.ts";
+import { CONTRACT_VERSION } from "./contract/version.ts";
+import type { InProcessAgent } from "./in-process.ts";
+import { readJson, writeJson } from "./json.ts";
+import type { Manifest } from "./registry/listing.ts";
+import { Registry } from "./registry/registry.ts";
+import { CALL_SECONDS, type Source } from "./registry/source.ts";
+import { Conductor } from "./run/conductor.ts";
+import type { Envelope } from "./run/envelope.ts";
+import { type ProfileData, parseProfile, readProfile } from "./run/profile.ts";
+import { readCall } from "./run/request.ts";
+
+export interface RegistryOptions {
+  agents: InProcessAgent[];
+  /** Profiles, or the paths of their files. The first is the default, and with none nothing runs. */
+  profiles?: (ProfileData | string)[];
+  contractVersion?: string;
+  /** Seconds for each card and each call. */
+  timeout_s?: number;
+}
+
+export type Call = ({ text: string } | { input: Instance }) & { profile?: string };
+
+export interface LiveRegistry {
+  /** What `GET /agents` would answer. */
+  manifest: Manifest;
+  /** The envelope of the run, refusals included. Rejects with UnknownAgent if there is no such agent. */
+  call(agentId: string, call: Call): Promise<Envelope>;
+  /** Every envelope so far, oldest first. */
+  envelopes: Envelope[];
+}
+
+/** A registry of in-process agents. It has the discovery, the gate and the checks of `roster serve`, and no socket or state folder. */
+export async function createRegistry(options: RegistryOptions): Promise<LiveRegistry> {
+  const { agents, profiles = [], contractVersion = CONTRACT_VERSION, timeout_s = CALL_SECONDS } = options;
+  const transport = handlerTransport((request) => {
+    const agent = agents[Number(new URL(request.url).pathname.split("/")[1])];
+    return agent?.fetch(request) ?? new Response("Not found", { status: 404 });
+  });
+  const registry = new Registry({ contractVersion, transport });
+  registry.profiles = profiles.map((profile) =>
+    typeof profile === "string" ? readProfile(profile) : parseProfile(profile, JSON.stringify(profile), "The profile"),
+  );
+  const sourceOf = ({ name, protocol }: InProcessAgent, at: number): Source => ({
+    from: "agents.yaml",
+    label: name,
+    id: protocol && name,
+    protocol,
+    card_url: `http://localhost/${at}`,
+    auth: { scheme: "none" },
+    seconds: timeout_s,
+  });
+  registry.list("agents.yaml", agents.map(sourceOf));
+  await registry.discoverAll();
+
+  const envelopes: Envelope[] = [];
+  const conductor = new Conductor(registry, {
+    append: (_, json) => void envelopes.push(JSON.parse(json)),
+    // These calls bring no id of their own, so none can be in use.
+    read: async () => undefined,
+  });
+  return {
+    manifest: JSON.parse(writeJson(registry.listing.manifest)),
+    envelopes,
+    async call(agentId, call) {
+      const { json } = await conductor.run(readCall(agentId, readJson(JSON.stringify(call), "The call")));
+      return JSON.parse(json);
+    },
+  };
+}

@@ -1,0 +1,20 @@
+import { printableJson } from "../../directory/text.ts";
+
+/** Records one event. Callers pass ids, states and cleaned reasons: never a header, an input or a payload. */
+export type Log = (level: "info" | "warn" | "error", event: string, fields?: Record<string, unknown>) => void;
+
+const GATHER_MS = 20;
+
+/** One JSON object a line. Lines are written in batches, since a write for each call would cost more than its record. */
+export function jsonLog(write: (lines: string) => void): { log: Log; flush(): void } {
+  let lines = "";
+  const flush = (): void => {
+    if (lines) write(printableJson(lines));
+    lines = "";
+  };
+  const log: Log = (level, event, fields) => {
+    if (!lines) setTimeout(flush, GATHER_MS);
+    lines += `${JSON.stringify({ time: new Date().toISOString(), level, event, ...fields })}\n`;
+  };
+  return { log, flush };
+}

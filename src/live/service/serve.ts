@@ -1,0 +1,106 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { getRequestListener } from "@hono/node-server";
+import { isLoopbackHost } from "../../directory/addresses.ts";
+import { describeError, RosterError } from "../../directory/errors.ts";
+import { type Files, inputsOf, loadInputs } from "../registry/inputs.ts";
+import type { Registry } from "../registry/registry.ts";
+import { atMost } from "../registry/watch.ts";
+import { Conductor } from "../run/conductor.ts";
+import { openLog } from "../run/log.ts";
+import { prepareState, statePaths, storedToken } from "../state.ts";
+import { createApp } from "./app.ts";
+import { type Following, follow, POLL_MS } from "./follow.ts";
+
+export interface ServeOptions extends Following {
+  files: Files;
+  host: string;
+  port: number;
+  publicUrl?: string;
+  callerToken?: string;
+  operatorToken?: string;
+}
+
+// An agent that is slower than this joins the list when it answers.
+const START_MS = 2000;
+// After the last run has ended, how long a client gets to take its answer.
+const LINGER_MS = 2000;
+
+async function listen(server: Server, host: string, port: number): Promise<AddressInfo> {
+  try {
+    await once(server.listen({ host, port, backlog: 2048 }), "listening");
+    return server.address() as AddressInfo;
+  } catch (cause) {
+    throw new RosterError(
+      `Cannot listen on ${host} port ${port}: ${describeError(cause)}. Choose with --host and --port.`,
+      { cause },
+    );
+  }
+}
+
+function logAgents(registry: Registry, log: Following["log"]): void {
+  registry.onChange = ({ source, id, found }) => {
+    const reason = found.state === "available" ? undefined : found.reason;
+    log(reason ? "warn" : "info", "agent", { label: source.label, agent_id: id, state: found.state, reason });
+  };
+}
+
+/** Takes no new request, lets each run end and be stored, then closes. */
+async function stop(server: Server, { running }: Conductor): Promise<void> {
+  const closed = new Promise((done) => server.close(done));
+  server
+    .removeAllListeners("request")
+    .on("request", (_, response) => response.writeHead(503, { connection: "close" }).end());
+  const closing = setInterval(() => server.closeIdleConnections(), 20);
+  const drained = async (): Promise<void> => {
+    while (running.size > 0) await sleep(20);
+  };
+  await drained();
+  await atMost(LINGER_MS, closed);
+  // A request that was still arriving may have begun a run meanwhile.
+  await drained();
+  clearInterval(closing);
+  server.closeAllConnections();
+}
+
+/** Runs the live registry until `stop` is called. */
+export async function serve(options: ServeOptions): Promise<{ url: string; stop(): Promise<void> }> {
+  const { registry, files, log, refreshMs, operatorToken, publicUrl } = options;
+  const inputs = inputsOf(files, registry);
+  const stamps = inputs.map((input) => input.stamp());
+  await loadInputs(inputs, registry);
+  prepareState(files.state);
+  const callerToken = options.callerToken || storedToken(files.state);
+  if (callerToken === operatorToken)
+    throw new RosterError("ROSTER_OPERATOR_TOKEN must differ from the callers' token.");
+  logAgents(registry, log);
+  await registry.discoverAll(START_MS);
+  for (const problem of registry.listing.manifest.problems) log("warn", "problem", { problem });
+
+  const { envelopes, registrations } = statePaths(files.state);
+  const store = openLog(envelopes);
+  const conductor = new Conductor(registry, store);
+  const server = createServer();
+  const { address, port } = await listen(server, options.host, options.port);
+  const loopback = isLoopbackHost(address) && publicUrl === undefined;
+  const app = createApp({
+    registry,
+    store,
+    conductor,
+    log,
+    callerToken,
+    operatorToken,
+    registrations,
+    loopback,
+    publicUrl,
+  });
+  server.on("request", getRequestListener(app.fetch));
+  for (const [at, input] of inputs.entries()) void follow(input, stamps[at], options);
+  setInterval(() => registry.refresh(refreshMs), POLL_MS).unref();
+  return {
+    url: `http://${address.includes(":") ? `[${address}]` : address}:${port}`,
+    stop: () => stop(server, conductor).then(store.flush),
+  };
+}

@@ -1,0 +1,126 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { expect, onTestFinished } from "vitest";
+import { stringify } from "yaml";
+import { buildIndex } from "../../src/directory/index-file.ts";
+import { dataDirectorAgent, plainAgent } from "../../src/live/library.ts";
+import { BIN } from "../support/cli.ts";
+import { fakeToken, folder } from "../support/files.ts";
+import { serve } from "../support/servers.ts";
+
+export const CALLER = fakeToken(32, "caller");
+export const OPERATOR = fakeToken(32, "operator");
+
+export const classSchema = (name: string, properties = {}, required = Object.keys(properties), more = {}) => ({
+  type: "object",
+  required: ["schema_class", ...required],
+  properties: { schema_class: { enum: [name] }, ...properties },
+  ...more,
+});
+
+export const Harbour = classSchema("Harbour", { name: { type: "string" } });
+export const Tide = classSchema(
+  "Tide",
+  { summary: { type: "string" }, how: { $ref: "#/$defs/Derivation" }, grounded_on: { type: "array" } },
+  ["summary", "grounded_on"],
+  { $defs: { Derivation: { enum: ["template", "model", "lexical", "registry"] } } },
+);
+export const HARBOUR = { schema_class: "Harbour", name: "Oban" };
+
+export const tideResult = (input, { ref }) => ({
+  outcome: { status: "succeeded", statement: "Done." },
+  payload: { schema_class: "Tide", summary: `High water in ${input.name}`, grounded_on: [ref] },
+  evidence: [{ ...ref, canonicalisation: "dd-input-json-v1" }],
+});
+
+/** A Data Director agent that works, unless `fields` break it. */
+export const tides = (fields = {}) =>
+  dataDirectorAgent({
+    agent_id: "coast.tides",
+    version: "1.2.0",
+    description: "Gives the next high water.",
+    accepts: ["Harbour"],
+    payload: "Tide",
+    schemas: { Harbour, Tide },
+    derivations: { summary: { how: "template", recorded_in: "how" } },
+    run: tideResult,
+    ...fields,
+  });
+
+export const echo = (fields = {}) => plainAgent({ id: "echo", reply: (text) => `You said: ${text}`, ...fields });
+
+/** The same agent, serving a card that `edit` has changed. It gets the extension's params and the whole card. */
+export const withCard = (agent, edit) => ({
+  ...agent,
+  async fetch(request: Request) {
+    const response = await agent.fetch(request);
+    if (request.method !== "GET" || !response.ok) return response;
+    const card = await response.json();
+    edit(card.capabilities.extensions[0]?.params, card);
+    return Response.json(card);
+  },
+});
+
+export const host = (agent, options = {}) => serve((request) => agent.fetch(request), options);
+export const hanging = () => serve(() => new Promise(() => {}));
+
+export const PROFILE = { profile_id: "lab", version: 3, agents: { "coast.tides": "advise", echo: "advise" } };
+
+export const indexOf = (...agents) =>
+  JSON.stringify(buildIndex(agents.map((data) => ({ kind: "agent", file: "", data }))));
+
+/** An operator's folder, with `agents.yaml` and the profile `lab.yaml`. */
+export const site = (agents: object[], files = {}) =>
+  folder({ "agents.yaml": stringify({ agents }), "lab.yaml": stringify(PROFILE), ...files });
+
+export const eventually = (read: () => unknown) => expect.poll(read, { timeout: 20_000, interval: 50 });
+
+/** `roster serve` as a process, on a free port. `wrap` is a command line to run it under. */
+export async function startServe(
+  cwd: string,
+  { args = ["--profile", "lab.yaml"], env = {}, wrap = [] as string[] } = {},
+) {
+  const [program, ...argv] = [...wrap, process.execPath, BIN, "serve", "--port", "0", "--refresh", "0.1", ...args];
+  const tokens = { ROSTER_CALLER_TOKEN: CALLER, ROSTER_OPERATOR_TOKEN: OPERATOR };
+  const child = spawn(program, argv, { cwd, env: { ...process.env, ...tokens, ...env } });
+  const exited = once(child, "close");
+  const stop = async (signal: NodeJS.Signals = "SIGTERM") => {
+    child.kill(signal);
+    return (await exited)[0];
+  };
+  onTestFinished(async () => void (await stop("SIGKILL")));
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"] as const) child[name].on("data", (chunk) => (output[name] += chunk));
+  await Promise.race([once(child.stdout, "data"), exited]);
+  const port = /:(\d+)\n/.exec(output.stdout)?.[1];
+  if (!port) throw new Error(output.stderr);
+  const url = `http://127.0.0.1:${port}`;
+
+  async function ask(
+    path: string,
+    { body = undefined as unknown, token = CALLER, method = body ? "POST" : "GET" } = {},
+  ) {
+    const headers = token ? { authorization: `Bearer ${token}` } : {};
+    const response = await fetch(url + path, {
+      method,
+      headers,
+      body: typeof body === "string" ? body : JSON.stringify(body),
+    });
+    const text = await response.text();
+    return { status: response.status, text, json: JSON.parse(text) };
+  }
+  const list = async () => (await ask("/agents")).json;
+  return {
+    url,
+    output,
+    stop,
+    ask,
+    list,
+    state: join(cwd, ".roster"),
+    ids: async () => (await list()).agents.map(({ agent_id }) => agent_id),
+    invoke: (id: string, body: unknown) => ask(`/agents/${encodeURIComponent(id)}/invoke`, { body }),
+    operate: (path: string, body?: unknown, method = "POST") =>
+      ask(`/api/external-agents${path}`, { body, method, token: OPERATOR }),
+  };
+}
