@@ -8,6 +8,9 @@ export type Job = () => Promise<unknown>;
 
 export const BIN = resolve("dist/cli/roster.cjs");
 
+// With this set, Node reads every certificate at start. That would more than double `node -e 0`, and flatter each ratio.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 const base = mkdtempSync(join(tmpdir(), "roster-bench-"));
 process.on("exit", () => rmSync(base, { recursive: true, force: true }));
 
@@ -15,13 +18,13 @@ process.on("exit", () => rmSync(base, { recursive: true, force: true }));
 export const scratch = (): string => mkdtempSync(join(base, "run-"));
 
 /** One whole process. A run that ends with another status than expected would time the wrong thing, so it throws. */
-export function command(argv: [string, ...string[]], { cwd = ".", env = {}, status = 0 } = {}): Job {
+export function command(argv: [string, ...string[]], { cwd = ".", env = {}, status = 0, quiet = false } = {}): Job {
   return async () => {
     const [program, ...args] = argv;
     const child = spawn(program, args, {
       cwd,
       env: { ...process.env, ...env },
-      stdio: ["ignore", "ignore", "inherit"],
+      stdio: ["ignore", "ignore", quiet ? "ignore" : "inherit"],
     });
     const [code] = await once(child, "exit");
     if (code !== status) throw new Error(`${argv.join(" ")} ended with status ${code}`);

@@ -7,7 +7,7 @@ const WORDS = `beam tide soil orbit genome crystal plasma climate protein seismi
   résumé survey model scan sample archive forecast pipeline detector notebook calibration uncertainty`.split(/\s+/);
 
 /** A valid registry of `count` agents that vary in length, layout and wording. The same count gives the same files. */
-export function generateRegistry(count: number): string {
+export function generateRegistry(count: number, { warnEvery = 0 } = {}): string {
   const root = scratch();
   mkdirSync(join(root, "registry/agents"), { recursive: true });
   let seed = count;
@@ -22,6 +22,7 @@ export function generateRegistry(count: number): string {
   for (let n = 0; n < count; n++) {
     const id = `${word()}-${word()}-${n}`.replaceAll("é", "e");
     const host = `https://${id}.lab-${below(500)}.example.org`;
+    const origin = n % warnEvery === 0 ? "https://YOUR-HOST" : host;
     const a2a = below(4) > 0;
     const domains = words(1, 4);
     const skills = words(1, 4).map(
@@ -37,7 +38,7 @@ maintainers:
 type: external
 protocol: ${a2a ? "a2a" : "rest"}
 discovery:
-  ${a2a ? `card_url: ${host}/.well-known/agent-card.json` : `endpoint: ${host}/ask`}
+  ${a2a ? `card_url: ${origin}/.well-known/agent-card.json` : `endpoint: ${origin}/ask`}
 auth:
   scheme: ${below(5) ? "bearer   # handed to the operator" : "api_key\n  header: X-Lab-Key"}
 domains:${below(2) ? ` [${domains.join(", ")}]` : domains.map((domain) => `\n  - ${domain}`).join("")}

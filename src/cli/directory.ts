@@ -1,3 +1,5 @@
+import { join, relative, resolve, sep } from "node:path";
+import { RosterError } from "../directory/errors.ts";
 import { hasErrors } from "../directory/findings.ts";
 import { type Directory, loadDirectory } from "../directory/load.ts";
 import { printFindings, printTally } from "./findings.ts";
@@ -23,4 +25,13 @@ export async function openValidDirectory({
   }
   process.exitCode = 1;
   return undefined;
+}
+
+/** Where a command writes: `--out`, or its usual place under the root. It is never the root itself or among the entries. */
+export function outPath(root: string, given: string | undefined, usual: string): string {
+  const out = resolve(given ?? join(root, usual));
+  if (["", "registry"].includes(relative(root, out).split(sep)[0] as string)) {
+    throw new RosterError("Give an --out that is neither the root nor in registry/, which holds only entries.");
+  }
+  return out;
 }

@@ -1,8 +1,8 @@
-import { join, relative, resolve } from "node:path";
+import { relative } from "node:path";
 import type { Command } from "commander";
 import { buildIndex, writeIndex } from "../../directory/index-file.ts";
 import { plural, printable } from "../../directory/text.ts";
-import { openValidDirectory } from "../directory.ts";
+import { openValidDirectory, outPath } from "../directory.ts";
 import { printFindings } from "../findings.ts";
 import { examples, jsonOption, rootOption } from "../options.ts";
 import { print, printJson } from "../output.ts";
@@ -27,7 +27,7 @@ async function run(options: Options): Promise<void> {
   if (!directory) return options.json ? undefined : print("The index was not written.");
   const { root, count, entries, findings } = directory;
   const index = buildIndex(entries);
-  const out = resolve(options.out ?? join(root, "public/index.json"));
+  const out = outPath(root, options.out, "public/index.json");
   writeIndex(out, index);
 
   if (options.json) return printJson({ entries: count, findings, out, digest: index.digest });

@@ -1,7 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { field, type Path, type Problem, quote } from "../findings.ts";
 import { isRecord, valueAt } from "../formats.ts";
-import { REVOKE } from "../rules/secrets.ts";
 import { isCredentialName } from "../secret-shapes.ts";
 import { listed } from "../text.ts";
 import { fieldPaths, type Schema, schemaAt } from "./schema.ts";
@@ -62,7 +61,7 @@ export function unknownField(root: Schema, data: unknown, path: Path): Problem &
       path: credential,
       rule: "secret-field",
       message: "This field is named for a credential, and this file is public.",
-      hint: `Remove the field. If it held a credential: ${REVOKE}`,
+      hint: "Remove the field. If it held a real credential, revoke it, and hand the new one to the operator directly.",
     };
   }
   const home = fieldPaths(root).find((other) => other.at(-1) === key && valueAt(data, other) === undefined);

@@ -1,5 +1,7 @@
 import { type Problem, quote } from "../findings.ts";
+import { schemas } from "../generated/schemas.ts";
 import { PROSE } from "../rules/text.ts";
+import { fieldPaths } from "./schema.ts";
 import type { Line } from "./source.ts";
 
 /** A guess at what is wrong with a line. `tried` is the source text that would mend its span, if the guess is right. */
@@ -9,13 +11,21 @@ const PAIR = /^( *(?:- +)*(?:([\w-]+): +)?)(\S.*?)[ \t]*$/;
 
 const INDICATOR = /^[@`%*&!|>,[\]{}"']|^[-?] /;
 
+const FIELDS = new Set([schemas.agent, schemas.skill].flatMap((schema) => fieldPaths(schema).flat()));
+
+export const SEVERAL_LINES = {
+  rule: "needs-quotes",
+  message: "This text runs over several lines, and YAML reads some of its punctuation as structure.",
+  hint: "Write `>-` after the field's name, and the text indented on the lines below, with no quotes.",
+} as const;
+
 export const quoted = (value: string): string =>
   /["\\]/.test(value) ? `'${value.replaceAll("'", "''")}'` : `"${value}"`;
 
 /** The usual slips that could explain a line, likeliest first. */
-export function* repairsOf({ text, start }: Line): Generator<Repair> {
+export function* repairsOf({ text, start }: Line, next: Line | undefined): Generator<Repair> {
   const [, indent = "", word = "", gap] = /^( *(?:- )?)([a-z_]+)(:(?=[^\s/])| *[=：] *| +|$)/.exec(text) ?? [];
-  if (gap !== undefined) {
+  if (gap !== undefined && (gap.trim() || FIELDS.has(word))) {
     const span = { start: start + indent.length, end: start + indent.length + word.length + gap.length };
     const message =
       gap === ":" ? "A space must follow the colon." : "A colon and a space must follow the field's name.";
@@ -46,6 +56,15 @@ export function* repairsOf({ text, start }: Line): Generator<Repair> {
   const value = rest.replace(/\s+#(?:\s.*)?$/, "");
   const span = { start: start + lead.length, end: start + lead.length + value.length };
   const first = value[0] ?? "";
+  if (
+    key &&
+    /^[^[{|>]/.test(value) &&
+    (next?.text.search(/[^ ]/) ?? 0) > lead.indexOf(key) &&
+    !/^\s*(?:#|- |[\w-]+:)/.test(next?.text ?? "")
+  ) {
+    yield { ...SEVERAL_LINES, span, tried: "text" };
+    return;
+  }
   // With a `#` left in it, only the owner knows where the value was meant to end.
   const mend = (tried: string): Pick<Repair, "span" | "tried" | "fix"> => ({
     span,

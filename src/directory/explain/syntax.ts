@@ -3,7 +3,7 @@ import { type Problem, quote, type Span } from "../findings.ts";
 import { parseYaml, type SyntaxFault } from "../parse.ts";
 import { controlCharacter } from "../rules/text.ts";
 import { UNSAFE_CHARACTER } from "../text.ts";
-import { repairsOf } from "./repairs.ts";
+import { repairsOf, SEVERAL_LINES } from "./repairs.ts";
 import type { Line, Source } from "./source.ts";
 
 /** Each guess costs a parse of the whole file. */
@@ -108,7 +108,7 @@ function provenRepair({ text, lines }: Source, fault: SyntaxFault, line: Line): 
   const guesses = lines
     .slice(0, line.number)
     .reverse()
-    .flatMap((earlier) => [...repairsOf(earlier)]);
+    .flatMap((earlier) => [...repairsOf(earlier, lines[earlier.number])]);
   return guesses.slice(0, GUESS_LIMIT).find(({ span, tried }) => {
     const mended = text.slice(0, span.start) + tried + text.slice(span.end);
     const parsed = parseYaml(mended);
@@ -132,12 +132,7 @@ function lastResort(source: Source, { reason, offset }: SyntaxFault, line: Line)
     };
   }
   if (source.text[offset] === ":" && !/^\s*(?:- )?[\w-]+:/.test(line.text)) {
-    return {
-      rule: "needs-quotes",
-      span,
-      message: "`: ` inside text that runs over several lines starts another field.",
-      hint: "Write `>-` after the field's name, and the text indented on the lines below.",
-    };
+    return { ...SEVERAL_LINES, span };
   }
   const loose = source.lines.slice(0, line.number).find(({ text }) => /^[^\s#%.-][^:]*$/.test(text));
   if (loose) {

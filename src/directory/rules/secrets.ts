@@ -3,7 +3,7 @@ import type { Path, Problem } from "../findings.ts";
 import { looksRandom } from "../secret-shapes.ts";
 import { findSecrets } from "../secrets.ts";
 
-export const REVOKE =
+const REVOKE =
   "Revoke it now: once pushed, it stays in git's history. Then remove it, and hand the new one to the operator directly.";
 
 const secret = (what: string): Problem => ({ rule: "secret", message: `This looks like ${what}.`, hint: REVOKE });

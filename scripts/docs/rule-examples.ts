@@ -1,0 +1,184 @@
+import type { Rule } from "../../src/directory/rules/names.ts";
+
+export const FILE = "registry/agents/tide-watch.yaml";
+
+export const VALID = `schema: trinity.hub.agent/v1
+id: tide-watch
+name: Tide Watch
+owner: Coastal Group
+maintainers:
+  - github: coastal-group
+type: external
+protocol: a2a
+discovery:
+  card_url: https://tides.example.org/card.json
+auth:
+  scheme: bearer
+domains: [oceans]
+description: Forecasts tides for a harbour.
+skills:
+  - id: forecast
+    description: Gives the next high water.
+status: pending
+added: "2026-06"
+`;
+
+/** A registry that sets off one rule and no other. A file's content may be a link instead. */
+export type Files = Record<string, string | Uint8Array | { link: string }>;
+
+const edit = (from: string, to: string): Files => ({ [FILE]: VALID.replace(from, to) });
+const add = (line: string): Files => edit("status:", `${line}\nstatus:`);
+const named = (id: string, text = VALID): Files => ({ [`registry/agents/${id}.yaml`]: text.replace("tide-watch", id) });
+const url = (to: string): Files => edit("https://tides.example.org/card.json", to);
+const gateway = VALID.replace("card_url", "endpoint");
+
+/** By section: why each rule exists, and its example. The type makes a rule without one a compile error. */
+export const SECTIONS = {
+  Files: {
+    "misplaced-file": [
+      "Entries are the `.yaml` and `.yml` files, in any letter case, directly in `registry/agents/` and `registry/skills/`. Any other file under `registry/` is reported, and so is a descriptor in the other kind's folder or in a top-level `agents/` or `skills/`. READMEs, `registry/INDEX.md` and names that start with `_` or `.` are passed over.",
+      { "registry/agents/coast/tide-watch.yaml": VALID },
+    ],
+    "not-a-file": [
+      "A link could make a reviewer read one thing and the index hold another. Submodules and files that cannot be read are reported here too.",
+      { [FILE]: { link: "elsewhere.yaml" } },
+    ],
+    "too-large": ["A descriptor is at most 64 KiB.", { [FILE]: VALID + "#\n".repeat(40_000) }],
+    encoding: [
+      "A file is UTF-8, with or without a byte order mark, and with LF, CRLF or CR line ends.",
+      { [FILE]: Buffer.from(VALID, "utf16le") },
+    ],
+    "too-many-findings": [
+      "A file gets at most 100 findings.",
+      add(Array.from({ length: 101 }, (_, n) => `note${n}: 1`).join("\n")),
+    ],
+  },
+  YAML: {
+    "empty-file": ["An empty file is more likely a failed save than an entry.", { [FILE]: "" }],
+    "merge-conflict": [
+      "Git's conflict markers were committed.",
+      edit("status: pending", "<<<<<<< HEAD\nstatus: pending\n=======\nstatus: active\n>>>>>>> main"),
+    ],
+    indentation: ["YAML nests by plain spaces.", edit("  scheme", "\tscheme")],
+    "needs-quotes": [
+      "Without quotes, YAML reads some text as a comment, a number or more fields.",
+      add("color: #0ea5e9"),
+    ],
+    syntax: ["Any other text that is not YAML 1.2.", edit("name: ", 'name: "')],
+    "multiple-documents": ["A file holds one entry.", { [FILE]: `${VALID}---\n${VALID}` }],
+    "duplicate-key": ["Some readers keep the first value and some the last.", add("status: active")],
+    "too-complex": [
+      "A file has at most 20 levels and 100 aliases, and its aliases may make it at most ten times as long.",
+      add(`notes: ${"[".repeat(30)}${"]".repeat(30)}`),
+    ],
+    "cut-by-comment": [
+      "A warning: ` #` inside unquoted text drops the rest of the line.",
+      edit("Tide Watch", "Beamline #4 Helper"),
+    ],
+  },
+  Shape: {
+    "unknown-field": [
+      "Every set of fields is closed, so that a misspelt optional field is not lost in silence.",
+      edit("description:", "descripton:"),
+    ],
+    "missing-field": ["[Fields](fields.md) says which are required.", edit("owner: Coastal Group\n", "")],
+    "wrong-type": ["Text, a list and a set of fields do not stand in for each other.", edit("github: ", "")],
+    "invalid-choice": ["The field takes one of a few words.", edit("bearer", "api-key")],
+    "too-long": [
+      "A description is at most 600 characters, counted as code points.",
+      edit("Forecasts tides for a harbour.", "Forecasts tides. ".repeat(36)),
+    ],
+    "blank-value": ["A required value is not empty, and no text is only spaces.", edit("Coastal Group", "")],
+    "id-format": ["An id is a handle and a file name.", edit("id: forecast", "id: Tide_Forecast")],
+    "login-format": [
+      "The review compares this value with the author's login.",
+      edit("coastal-group", '"@coastal-group"'),
+    ],
+    "contact-format": [
+      "A contact is something that one can write to or open.",
+      edit("type:", "    contact: ask at the desk\ntype:"),
+    ],
+    "color-format": ["A colour has 3, 4, 6 or 8 hex digits.", add("color: teal")],
+    "icon-format": ["A file's name or an emoji's short code would be shown as it is.", add("icon: logo.png")],
+    "header-name": ["The name is sent in every request.", edit("bearer", "api_key\n  header: API Key")],
+    "added-month": ["`added` is a real month.", edit("2026-06", "2026-06-15")],
+  },
+  URLs: {
+    "url-format": [
+      "These rules hold for `card_url`, `endpoint`, `homepage`, `source.repo`, and a `contact` or `icon` that is a URL.",
+      url("https://tides example.org/card.json"),
+    ],
+    "url-https": ["Credentials and prompts travel to these addresses.", url("http://tides.example.org/card.json")],
+    "url-userinfo": [
+      "What stands before `@` is often a credential, and can pass for the host.",
+      url("https://guest@tides.example.org/card.json"),
+    ],
+    "private-host": [
+      "An entry must not point its callers at their own network. Loopback, private and reserved addresses count, as do names with no dot or under `.local`, `.internal` and the like.",
+      url("https://localhost:8443/card.json"),
+    ],
+    "unreal-host": [
+      "While an agent is `pending`, its `discovery` may name `<HOST>` or `YOUR-HOST`, with a warning, or a reserved example name (`example.com`, `.net` and `.org`; `.example`, `.invalid`, `.test`) without one. Such an agent is listed, and never contacted or synced. With any other status, this is an error.",
+      url("https://<HOST>/card.json"),
+    ],
+  },
+  Secrets: {
+    secret: [
+      "A credential anywhere in the file: in a comment, in folded text, escaped or percent-encoded. Roster knows the shapes of common providers' keys, and takes for a credential any value of 12 or more characters that mixes letters and digits and is assigned to a word such as `token` or `password`. No finding in that file has an excerpt or repeats its text, and `--fix` leaves the file alone.",
+      edit("bearer", `bearer  # token: ${"example0".repeat(3)}`),
+    ],
+    "secret-field": [
+      "The format has no field for a credential, whatever its value.",
+      edit("bearer", "bearer\n  api_key: to-do"),
+    ],
+  },
+  Sense: {
+    "id-mismatch": [
+      "The file's name is the id, so git itself keeps two pull requests from taking the same one.",
+      edit("tide-watch", "tides"),
+    ],
+    "reserved-id": [
+      "`all`, `here`, `everyone`, `admin`, `trinity`, the directory's `reserved_ids` and their look-alikes are for `trinity-local` agents only.",
+      named("admin"),
+    ],
+    "duplicate-skill": [
+      "Skill ids are unique within an agent.",
+      add("  - id: forecast\n    description: Gives the next low water."),
+    ],
+    "missing-endpoint": ["Only an A2A card says where to post.", edit("a2a", "rest")],
+    "header-unused": [
+      "A header that is never sent is a sign that the scheme is wrong.",
+      edit("bearer", "bearer\n  header: X-API-Key"),
+    ],
+    "no-auth": ["A warning: the directory is public, and so is every address in it.", edit("bearer", "none")],
+    "control-character": [
+      "Control characters and bidirectional overrides are refused. Line breaks, tabs and joiners are not.",
+      edit("Tide Watch", "Tide \u202eWatch"),
+    ],
+    "template-placeholder": [
+      "A value, or a part of an address, that starts with `your-`.",
+      edit("coastal-group", "your-login"),
+    ],
+  },
+  "Across entries": {
+    "duplicate-id": [
+      "Ids are unique among agents, and among skills. In each clash the file at fault is the one that a pull request or a FILE argument brings; failing that, the one `added` later.",
+      { [FILE]: VALID, "registry/agents/tide-watch.yml": VALID },
+    ],
+    "similar-id": [
+      "Ids are compared without hyphens, and with `0` as `o`, `1` and `i` as `l`, `5` as `s`, `rn` as `m` and `vv` as `w`. Numbered siblings such as `beam-1` and `beam-2` are distinct.",
+      { [FILE]: VALID, ...named("tidewatch") },
+    ],
+    "duplicate-card": [
+      "Two agents that are not deprecated share no card. Letter case in the host, a default port, needless escapes, a closing slash and a fragment make no difference.",
+      { [FILE]: VALID, ...named("wave-watch") },
+    ],
+    "shared-endpoint": [
+      "A warning, since a gateway may serve many agents.",
+      { [FILE]: gateway, ...named("wave-watch", gateway) },
+    ],
+  },
+} satisfies Record<string, Partial<Record<Rule, [why: string, files: Files]>>>;
+
+type Explained = { [Section in keyof typeof SECTIONS]: keyof (typeof SECTIONS)[Section] }[keyof typeof SECTIONS];
+true satisfies [Rule] extends [Explained] ? true : Exclude<Rule, Explained>;

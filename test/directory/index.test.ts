@@ -1,0 +1,115 @@
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import formats from "ajv-formats";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { fieldPaths, schemaAt } from "../../src/directory/explain/schema.ts";
+import { schemas } from "../../src/directory/generated/schemas.ts";
+import { indexText, parseIndex } from "../../src/directory/index-file.ts";
+import { buildIndex, loadDirectory, readIndex } from "../../src/directory/library.ts";
+import { roster } from "../support/cli.ts";
+import { agent, entryFiles, folder, skill, writeFiles } from "../support/files.ts";
+
+const indexOf = (...agents) => buildIndex(agents.map((data) => ({ kind: "agent", file: "", data })));
+
+test("the index holds every entry whole, by id in code-point order, with the documented digest", async () => {
+  const [agents, skills] = [["9", "a", "a-z", "ab"].map((id) => agent(id)), [skill()]];
+  const root = folder(entryFiles(...agents.toReversed(), ...skills));
+  expect(await roster(["index"], { cwd: root })).toMatchObject({
+    status: 0,
+    stdout: "Wrote public/index.json: 4 agents, 1 skill.\n",
+  });
+  const digest = `sha256:${createHash("sha256").update(JSON.stringify({ agents, skills })).digest("hex")}`;
+  const index = { schema: "roster.index/v1", digest, agents, skills };
+  expect(readFileSync(join(root, "public/index.json"), "utf8")).toBe(`${JSON.stringify(index)}\n`);
+  expect(readIndex(join(root, "public/index.json"))).toEqual(index);
+  expect(buildIndex((await loadDirectory(root)).entries)).toEqual(index);
+});
+
+test("the order of keys and of entries makes no difference to the bytes", () => {
+  const data = agent("a", { icon: "🌊", auth: { header: "X-Key", scheme: "api_key" } });
+  const shuffled = fc.shuffledSubarray(Object.entries(data), { minLength: Object.keys(data).length });
+  const expected = indexText(indexOf(data, agent("b")));
+  expect(expected).toContain('{"scheme":"api_key","header":"X-Key"}');
+  fc.assert(fc.property(shuffled, (pairs) => indexText(indexOf(agent("b"), Object.fromEntries(pairs))) === expected));
+});
+
+test("an invalid registry writes nothing and leaves the last index whole", async () => {
+  const root = folder(entryFiles(agent()));
+  await roster(["index"], { cwd: root });
+  const before = readFileSync(join(root, "public/index.json"));
+  writeFiles(root, entryFiles(agent("other", { status: "live" })));
+  expect((await roster(["index"], { cwd: root })).status).toBe(1);
+  expect(readFileSync(join(root, "public/index.json"))).toEqual(before);
+  expect(readdirSync(join(root, "public"))).toEqual(["index.json"]);
+});
+
+test.each(["registry", "registry/agents/tide-watch.yaml", "registry/agents/tide-watch.yaml/index.json"])(
+  "--out %s is refused, and nothing is lost",
+  async (out) => {
+    const root = folder(entryFiles(agent()));
+    expect(await roster(["index", "--out", out], { cwd: root })).toMatchObject({ status: 2, stdout: "" });
+    expect(await loadDirectory(root)).toMatchObject({ count: 1, findings: [] });
+  },
+);
+
+describe("reading an index", () => {
+  const good = indexOf(agent("a"), agent("b"));
+  test.each([
+    [JSON.stringify(good).slice(0, 90), "is not JSON"],
+    ["[]", "is not a roster.index/v1 index"],
+    [JSON.stringify({ ...good, schema: "roster.index/v2" }), "upgrade Roster"],
+    [JSON.stringify(good).replace("Tide", "Tidy"), "digest does not match"],
+    [
+      JSON.stringify(good).replace("https:", "http:"),
+      "agents[0] (a) is not a valid agent: see its `discovery.card_url`",
+    ],
+  ])("case %# says what is wrong", (text, said) => {
+    expect(() => readIndex(join(folder({ "index.json": text }), "index.json"))).toThrow(said);
+  });
+
+  test("one bad item hides no other", () => {
+    const { index, problems } = parseIndex(
+      JSON.stringify({ ...good, agents: [null, ...good.agents, good.agents[0]] }),
+      "index",
+    );
+    expect(index.agents).toEqual(good.agents);
+    expect(problems).toEqual(["agents[0] is not a valid agent.", "agents[3] (a) repeats an id."]);
+  });
+});
+
+describe("the schemas, used alone", () => {
+  const ajv = formats(new Ajv2020({ strictTypes: false }));
+  for (const [name, schema] of Object.entries(schemas)) ajv.addSchema(schema, `${name}.schema.json`);
+  const valid = (data) => ajv.validate("index.schema.json", { ...indexOf(), agents: [data] });
+
+  test("accept a placeholder host, and refuse http and credentials", () => {
+    expect(valid(agent("a", { discovery: { card_url: "https://<HOST>/card.json" } }))).toBe(true);
+    const urls = ["http://lab.org/", "https://u:p@lab.org/", "https://lab.org/?api_key=1"];
+    const wrong = urls.flatMap((url) => [
+      { discovery: { endpoint: url } },
+      { homepage: url },
+      { icon: url },
+      { maintainers: [{ github: "a", contact: url }] },
+    ]);
+    for (const fields of [...wrong, { token: "x" }, { auth: { scheme: "bearer", token: "x" } }])
+      expect(valid(agent("a", fields))).toBe(false);
+  });
+
+  test("describe every field, and agree on what agents and skills share", () => {
+    for (const schema of Object.values(schemas)) {
+      expect(fieldPaths(schema).filter((path) => !schemaAt(schema, path).description)).toEqual([]);
+    }
+    const shared = ({ $defs, properties: { maintainers, domains, added, owner, name } }) => ({
+      $defs,
+      maintainers,
+      domains,
+      added,
+      owner,
+      name,
+    });
+    expect(shared(schemas.skill)).toEqual(shared(schemas.agent));
+  });
+});

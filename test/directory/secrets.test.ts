@@ -1,0 +1,148 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { FILE, VALID } from "../../scripts/docs/rule-examples.ts";
+import { validateDescriptor } from "../../src/directory/descriptor.ts";
+import { hider, redact } from "../../src/directory/secrets.ts";
+import { printable } from "../../src/directory/text.ts";
+import { fakeToken } from "../support/files.ts";
+
+const T = fakeToken(40);
+const HEX = Buffer.from(T).toString("hex").slice(0, 32).replace(/3/g, "e");
+const check = (text: string) => validateDescriptor(text, { file: FILE }).findings;
+const repeats = (output: unknown, secret: string) =>
+  [...secret.slice(7)].some((_, at) => JSON.stringify(output).includes(secret.slice(at, at + 8)));
+
+const PROVIDERS = [
+  "ghp_",
+  "github_pat_",
+  "glpat-",
+  "xoxb-",
+  "sk-",
+  "sk-proj-",
+  "sk-ant-api03-",
+  "sk_live_",
+  "hf_",
+  "npm_",
+  "AIza",
+  "ya29.",
+  "eyJhbGciOiJub25lIn0.eyJhIjoxfQ.",
+];
+const PHRASES = [
+  ...PROVIDERS.map((prefix) => `use ${prefix}${T}`),
+  `AKIA${T.toUpperCase().slice(0, 16)}`,
+  ...[
+    "token: ",
+    "TOKEN=",
+    "export LAB_API_KEY='",
+    '"clientSecret": "',
+    "password = ",
+    "API key (prod): ",
+    "Authorization: Bearer ",
+    "the token is ",
+    "Bearer ",
+    "key: ",
+    "curl -u me:",
+  ].map((lead) => lead + T),
+  "password: tides2026spring",
+  `Basic ${btoa("lab:tidewater")}`,
+  ...["?apiKey=", "?a=1&access_token=", "?key=", "?sig=", "#token="].map((query) => `https://lab.org/${query}${HEX}`),
+  `postgres://lab:${T}@db.lab.org/`,
+  `https://${T}@lab.org/`,
+  `https://hooks.slack.com/services/T0/B0/${T}`,
+  `-----BEGIN RSA ${"PRIVATE"} KEY----- ${T}`,
+];
+const PLACES = {
+  "a comment": (phrase) => `${VALID}# ${phrase}\n`,
+  "folded text": (phrase) => VALID.replace("Forecasts", () => `>-\n  ${phrase.replaceAll(" ", "\n  ")}\n  Forecasts`),
+  "an escaped string": (phrase) =>
+    VALID.replace("Tide Watch", `"${[...phrase].map((each) => `\\x${each.charCodeAt(0).toString(16)}`).join("")}"`),
+  "a file that does not parse": (phrase) => VALID.replace("bearer", () => `bearer: ${phrase}`),
+  "an unknown field": (phrase) => `${VALID}notes:\n  - >-\n    ${phrase}\n`,
+};
+
+test.each(Object.entries(PLACES))(
+  "a credential in %s is found, and no finding repeats it or has an excerpt",
+  (_, put) => {
+    for (const phrase of PHRASES) {
+      const findings = check(put(phrase).replace("external", "outside"));
+      expect(
+        findings.filter(({ rule }) => rule === "secret").map(({ hint }) => hint),
+        phrase,
+      ).toEqual([expect.stringContaining("Revoke")]);
+      expect(findings.filter(({ excerpt, fixable }) => excerpt || fixable)).toEqual([]);
+      expect(repeats(findings, T) || repeats(findings, HEX)).toBe(false);
+    }
+  },
+);
+
+test.each([
+  ["bearer", `api_key\n  header: ${T}`, "secret"],
+  ["bearer", `bearer\n  token: ${T}`, "secret"],
+  ["bearer", `bearer: ${T}`, "secret"],
+  ["card.json", `card.json?api%5Fkey=${T}`, "secret"],
+  ["card.json", "card.json?token=abc", "secret"],
+  ["tides.example", "u:pw@tides.example", "secret"],
+  ["Forecasts", `>-\n  ghp_${T.slice(0, 18)}\n  ${T.slice(18)}`, "secret"],
+  ["bearer", "bearer\n  password: hunter2", "secret-field"],
+  ["status:", "extra:\n  deep: {apiKey: hunter2}\nstatus:", "secret-field"],
+  ["bearer", "bearer\n\tpassword: hunter2", "indentation"],
+  ["external", T, "invalid-choice"],
+  ["status:", `${T}: 1\nstatus:`, "unknown-field"],
+])("%j as %j is one %s, and is not repeated", (from, to, rule) => {
+  const findings = check(VALID.replace(from, to));
+  expect(findings).toMatchObject([{ rule }]);
+  expect(repeats(findings, T)).toBe(false);
+  expect(JSON.stringify(findings)).not.toContain("hunter2");
+});
+
+test.each([
+  "risk-assessment-for-beamline-ops and task-planning-2026-for-long-runs",
+  "sk-learn-model-selection-helper-v2",
+  "keys that start with ghp_ or sk-",
+  "max_tokens=512, tokenizer: cl100k_base_v2, tokens: 128000-per-minute",
+  "token: handed to the operator in person",
+  "NO token value here",
+  "Bearer OAuth2-compatible authentication",
+  "token: <paste-your-token-1234>, api_key=$LAB_API_KEY_V2, ?token={token}",
+  "token: https://auth.lab.org/oauth2/token",
+  `ghp_${"x".repeat(36)}`,
+  "sort key: iso8601-timestamp",
+  "commit 3d3c42e5aac5ba805825da76410c181273ba90b1, doi:10.1000/xyz123abc456",
+  "https://lab.org:8443/people/@team?keyword=x-ray-2026-results&monkey=business2026x",
+])("%j is no credential", (prose) => {
+  expect(check(`${VALID}# ${prose}\n`)).toEqual([]);
+});
+
+test("a generated key is found after any credential word, and redacted", () => {
+  const key = fc.string().map((seed) => fakeToken(32, seed));
+  fc.assert(
+    fc.property(
+      key,
+      fc.constantFrom("token", "Secret", "X-API-Key", "passwd"),
+      fc.constantFrom(": ", "=", " = '", '":"'),
+      (value, word, sign) => {
+        expect(redact(`see ${word}${sign}${value} now`)).toBe(`see ${word}${sign}[hidden] now`);
+      },
+    ),
+  );
+});
+
+test("a known credential is hidden whole, cut short or encoded, and nothing else is", () => {
+  const token = `${T}+/"`;
+  const echoes = [
+    token,
+    token.slice(0, 14),
+    encodeURIComponent(token),
+    btoa(token),
+    JSON.stringify(token).slice(1, -1),
+  ];
+  expect(hider(token, undefined)(echoes.join(" and "))).toBe(Array(5).fill("[hidden]").join(" and "));
+  expect(hider("short")("a short note")).toBe("a [hidden] note");
+});
+
+test("printable text can neither drive a terminal nor give a workflow command", () => {
+  const text = "a\x1b[2J\u202e ##[error]x\n  ::add-mask::y\n::1 and\nstd::a::b";
+  expect(printable(text, { multiline: true })).toBe(
+    "a\\u001b[2J\\u202e ##\\u005berror]x\n  \\u003a:add-mask::y\n::1 and\nstd::a::b",
+  );
+});
