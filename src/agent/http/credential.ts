@@ -19,11 +19,21 @@ export const DEFAULT_KEY_HEADER = "X-API-Key";
 export const headerOf = ({ scheme, header }: Auth): string =>
   scheme === "api_key" ? (header ?? DEFAULT_KEY_HEADER) : "Authorization";
 
-/** The credential for one origin, or undefined where there is no token or the scheme takes none. */
-export function credentialFor(origin: string, auth: Auth, given: string | undefined): Credential | undefined {
+export const isSendable = (token: string): boolean => !/[^ -~]/.test(token);
+
+/**
+ * The credential for one origin, or undefined where there is no token or the scheme takes none. `alsoHidden` are
+ * other secrets that this origin knows, and so may echo.
+ */
+export function credentialFor(
+  origin: string,
+  auth: Auth,
+  given: string | undefined,
+  alsoHidden: readonly string[] = [],
+): Credential | undefined {
   const token = given?.trim();
   if (!token || auth.scheme === "none") return undefined;
-  if (/[^ -~]/.test(token)) {
+  if (!isSendable(token)) {
     throw new AgentError("credential", "The credential has a line break or another character that no header can carry");
   }
   const headers = { [headerOf(auth).toLowerCase()]: auth.scheme === "bearer" ? `Bearer ${token}` : token };
@@ -32,7 +42,7 @@ export function credentialFor(origin: string, auth: Auth, given: string | undefi
     origin,
     headers: () => headers,
     hide(text) {
-      hide ??= hider(token);
+      hide ??= hider(token, ...alsoHidden);
       return hide(text);
     },
   };

@@ -1,8 +1,107 @@
-import type { Command } from "commander";
+import { join } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { RosterError } from "../../directory/errors.ts";
+import { schemas } from "../../directory/generated/schemas.ts";
+import { listed } from "../../directory/text.ts";
+import { DEFAULT_STATE } from "../../live/state.ts";
+import { sync } from "../../live/sync/sync.ts";
+import { openValidDirectory } from "../directory.ts";
+import { examples, jsonOption, numberFrom, rootOption } from "../options.ts";
+import { print, printJson, progress } from "../output.ts";
+import { printSynced } from "../sync/report.ts";
+
+interface Options {
+  trinityUrl: string;
+  tokensFile?: string;
+  only?: string[];
+  status: string[];
+  acceptMove?: string[];
+  dryRun?: boolean;
+  probe?: boolean;
+  prune?: boolean;
+  timeout: number;
+  state?: string;
+  root?: string;
+  json?: boolean;
+}
+
+const STATUSES: readonly string[] = schemas.agent.properties.status.enum;
+
+// An empty item is kept, and refused as an id: `--only "$UNSET"` must not mean every agent.
+const items = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(",").map((item) => item.trim()),
+];
+
+function statuses(text: string): string[] {
+  if (items(text).every((status) => STATUSES.includes(status))) return items(text);
+  throw new InvalidArgumentError(`Give ${listed(STATUSES)}, with commas between several.`);
+}
+
+function refuseToken(): never {
+  throw new RosterError("Set TRINITY_OPERATOR_TOKEN instead: other users of this machine can read a command's flags.");
+}
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new RosterError("This command is not built yet.");
+  command
+    .requiredOption("--trinity-url <url>", "the server: Trinity, or roster serve")
+    .option("--tokens-file <file>", "YAML or JSON, from agent id to token; git must ignore it")
+    .option("--only <id>", "sync just this agent (repeatable)", items)
+    .addOption(
+      new Option("--status <list>", "the statuses to sync")
+        .argParser(statuses)
+        .default(["pending", "active"], "pending,active"),
+    )
+    .option("--probe", "have the server call each agent, and report who answered")
+    .option("--accept-move <id>", "let this agent's token go to its new origin (repeatable)", items)
+    .option("--prune", "delete deprecated and removed agents from the server")
+    .option("--dry-run", "show what would be sent, and send nothing")
+    .option("--timeout <seconds>", "how long each request may take", numberFrom(0.05, 3600), 120)
+    .option("--state <dir>", `where to remember each token's origin (default: ${DEFAULT_STATE} in the root)`)
+    .addOption(new Option("--operator-token <token>").hideHelp().argParser(refuseToken))
+    .addOption(rootOption())
+    .addOption(jsonOption())
+    .addHelpText("after", "\nThe operator's token comes from TRINITY_OPERATOR_TOKEN.")
+    .addHelpText(
+      ...examples("roster sync --trinity-url https://trinity.example.org --tokens-file ~/tokens.yaml --probe"),
+    )
+    .action(run);
+}
+
+async function run(options: Options): Promise<void> {
+  const { only = [], dryRun, probe, prune, json } = options;
+  const directory = await openValidDirectory(options);
+  if (!directory) return;
+  const operatorToken = dryRun ? undefined : process.env.TRINITY_OPERATOR_TOKEN?.trim();
+  if (!dryRun && !operatorToken)
+    throw new RosterError("Set TRINITY_OPERATOR_TOKEN to the operator's token, or give --dry-run.");
+
+  const agents = directory.entries.flatMap((entry) => (entry.kind === "agent" ? entry.data : []));
+  const synced = await sync(agents, {
+    server: options.trinityUrl,
+    operatorToken,
+    tokensFile: options.tokensFile,
+    state: options.state ?? join(directory.root, DEFAULT_STATE),
+    only,
+    statuses: options.status,
+    acceptedMoves: options.acceptMove ?? [],
+    probe,
+    prune,
+    seconds: options.timeout,
+    onProgress: (done, total) => progress(`Synced ${done} of ${total}`),
   });
+  progress("");
+
+  // An agent that was asked for by name, and left as it was, is not a success.
+  const bad = ["failed", "held", ...(only.length > 0 ? ["skipped", "retired"] : [])];
+  const { results, notes, fatal } = synced;
+  const ok = !results.some(({ outcome, answered }) => bad.includes(outcome) || answered === false);
+  if (!ok) process.exitCode = 1;
+  if (json) printJson({ ok, results, notes });
+  else printSynced(synced);
+  if (dryRun && !json) print("This was a dry run: nothing was sent.");
+  if (fatal) {
+    const check = fatal.status === 401 ? "TRINITY_OPERATOR_TOKEN" : "--trinity-url and TRINITY_OPERATOR_TOKEN";
+    throw new RosterError(`The server cannot be used. ${fatal.message}. Check ${check}.`);
+  }
 }

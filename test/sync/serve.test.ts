@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+import { OPERATOR, site, startServe } from "../live/support.ts";
+import { roster } from "../support/cli.ts";
+import { agent, entryFiles, fakeToken, writeFiles } from "../support/files.ts";
+import { guideAgent, serve } from "../support/servers.ts";
+import { authority } from "../support/tls.ts";
+
+test("against roster serve: an agent goes live, stays put when its entry moves, and is pruned", async () => {
+  const token = fakeToken();
+  const home = await serve(guideAgent({ token }), { tls: true });
+  const elsewhere = await serve(guideAgent(), { tls: true });
+  const entry = ({ url }, fields = {}) =>
+    entryFiles(agent("tide-watch", { discovery: { card_url: `${url}/.well-known/agent-card.json` }, ...fields }));
+  const cwd = site([], {
+    ...entry(home),
+    "roster.config.yaml": "allow_private_hosts: true",
+    "tokens.yaml": `tide-watch: ${token}`,
+  });
+  const server = await startServe(cwd, { env: authority().env });
+  const sync = async (...flags) => {
+    const args = ["sync", "--trinity-url", server.url, "--json", ...flags];
+    return JSON.parse((await roster(args, { cwd, env: { TRINITY_OPERATOR_TOKEN: OPERATOR } })).stdout).results[0];
+  };
+  const tokens = ["--tokens-file", "tokens.yaml"];
+
+  expect(await sync("--probe")).toMatchObject({ outcome: "registered", answered: false, activate: false });
+  expect(await sync("--probe", ...tokens)).toMatchObject({ answered: true, activate: true });
+
+  writeFiles(cwd, entry(elsewhere));
+  expect(await sync("--probe", ...tokens)).toMatchObject({ outcome: "held" });
+  expect(JSON.stringify(await server.invoke("tide-watch", { text: "hello" }))).toContain("You said: hello");
+  expect(elsewhere.connections()).toBe(0);
+
+  writeFiles(cwd, entry(home, { status: "deprecated" }));
+  expect(await sync("--prune")).toMatchObject({ outcome: "deleted" });
+  expect(await server.ids()).toEqual([]);
+  expect(await sync("--prune")).toMatchObject({ outcome: "absent" });
+});
