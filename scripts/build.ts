@@ -4,13 +4,14 @@ import { rmSync } from "node:fs";
 import { build } from "rolldown";
 import { generateAssets } from "./build/assets.ts";
 import { generateFormats } from "./build/formats.ts";
+import { writeLicences } from "./build/licences.ts";
 
 rmSync("dist", { recursive: true, force: true });
 await Promise.all([generateFormats(), generateAssets("site"), generateAssets("live")]);
 
 // The command is CommonJS with its libraries inlined, in one chunk per dynamic import: Node starts that sooner
 // than ES modules, and a command loads only the chunks that it uses.
-await build({
+const { output } = await build({
   input: { roster: "src/cli/roster.ts", "check-thread": "src/directory/check-thread.ts" },
   platform: "node",
   output: {
@@ -20,8 +21,12 @@ await build({
     chunkFileNames: "[name]-[hash].cjs",
     dynamicImportInCjs: false,
     minify: { mangle: false },
-    comments: { legal: true },
+    comments: false,
   },
 });
+writeLicences(
+  "dist/cli/LICENSES.txt",
+  output.flatMap((chunk) => (chunk.type === "chunk" ? chunk.moduleIds : [])),
+);
 
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], { stdio: "inherit" });
