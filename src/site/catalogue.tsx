@@ -35,7 +35,7 @@ function withStanding(listing: Listing, standing: Standing | undefined): Listing
   return Object.assign(listing, { health, days: standing?.days });
 }
 
-/** The catalogue's files, one at a time, and each after those that it links to. */
+/** The catalogue's files, one at a time, so that they are never all in memory. */
 export function* renderCatalogue({
   entries,
   title = "Agent directory",

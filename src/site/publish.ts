@@ -1,6 +1,7 @@
 // Writes a catalogue into a folder that may hold other people's files.
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rename, rmSync, writeFile } from "node:fs";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { describeError, RosterError } from "../directory/errors.ts";
 
 /** A page ends with its own path, so neither a page written by hand nor a renamed copy is taken for one of ours. */
@@ -18,26 +19,38 @@ export function checkFolder(out: string): void {
   }
 }
 
-/** Replaces each file whole, then removes the pages of entries that are gone, and counts those. */
-export function publish(out: string, files: Iterable<[path: string, content: string]>): number {
+const [write, move] = [promisify(writeFile), promisify(rename)];
+
+/** Files in flight. The disk works on other threads while the next page is rendered. */
+const LANES = 16;
+
+/** Replaces each file whole. There is no fsync, which would take most of the run to protect what can be built again. */
+export async function writeFiles(out: string, files: Generator<[path: string, content: string]>): Promise<Set<string>> {
   const written = new Set<string>();
   const folders = new Set<string>();
-  // No fsync, unlike `writeAtomically`: it would take most of the run, to protect files that can be built again.
-  const draft = join(out, `.draft-${process.pid}`);
-  for (const [path, content] of files) {
-    const target = join(out, path);
-    try {
-      if (!folders.has(dirname(path))) mkdirSync(dirname(target), { recursive: true });
-      writeFileSync(draft, content);
-      renameSync(draft, target);
-    } catch (cause) {
-      if (existsSync(draft)) rmSync(draft);
-      throw new RosterError(`Cannot write ${target}: ${describeError(cause).replace(/^.*: /s, "")}.`, { cause });
+  async function lane(_: unknown, number: number): Promise<void> {
+    for (const [path, content] of files) {
+      const target = join(out, path);
+      const folder = dirname(target);
+      const draft = join(folder, `.draft-${process.pid}-${number}`);
+      try {
+        if (!folders.has(folder)) mkdirSync(folder, { recursive: true });
+        folders.add(folder);
+        await write(draft, content);
+        await move(draft, target);
+      } catch (cause) {
+        if (existsSync(draft)) rmSync(draft);
+        throw new RosterError(`Cannot write ${target}: ${describeError(cause).replace(/^.*: /s, "")}.`, { cause });
+      }
+      written.add(path);
     }
-    folders.add(dirname(path));
-    written.add(path);
   }
+  await Promise.all(Array.from({ length: LANES }, lane));
+  return written;
+}
 
+/** Removes the pages of entries that are gone, and counts them. */
+export function removeOldPages(out: string, written: Set<string>): number {
   const gone = ["agents", "skills"]
     .filter((folder) => existsSync(join(out, folder)))
     .flatMap((folder) =>

@@ -29,7 +29,7 @@ export function define(command: Command): void {
 
 async function run(words: string[], options: Options): Promise<void> {
   const { entries } = await openUsableDirectory(options);
-  const rank = await createRanking(inBrowsingOrder(entries.map(toListing)));
+  const rank = createRanking(inBrowsingOrder(entries.map(toListing)));
   const hits = rank(words.join(" ")).filter(passes(options));
   const shown = hits.slice(0, options.limit ?? (options.json ? undefined : 20));
 

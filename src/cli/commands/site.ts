@@ -6,7 +6,7 @@ import { describeError, RosterError } from "../../directory/errors.ts";
 import { buildIndex, writeIndex } from "../../directory/index-file.ts";
 import { plural, printable } from "../../directory/text.ts";
 import { renderCatalogue } from "../../site/catalogue.tsx";
-import { checkFolder, publish } from "../../site/publish.ts";
+import { checkFolder, removeOldPages, writeFiles } from "../../site/publish.ts";
 import { findRepository } from "../../site/repository.ts";
 import { openValidDirectory } from "../directory.ts";
 import { printFindings } from "../findings.ts";
@@ -46,7 +46,8 @@ async function run(options: Options): Promise<void> {
 
   const report = await gatherHealth(out, root);
   const repository = findRepository(config.repository, root, process.env);
-  const removed = publish(out, renderCatalogue({ entries, title: config.title, repository, report, now: Date.now() }));
+  const files = renderCatalogue({ entries, title: config.title, repository, report, now: Date.now() });
+  const removed = removeOldPages(out, await writeFiles(out, files));
 
   if (options.json) return printJson({ entries: count, findings, out, digest: index.digest, removed });
   printFindings(findings);

@@ -16,14 +16,13 @@ const menu = (name: string): HTMLSelectElement => form.elements.namedItem(name) 
 const asked = (): Record<string, string> => Object.fromEntries(new URLSearchParams(location.search));
 const shown = (): number => history.state?.shown ?? PAGE_SIZE;
 
-let listings: Listing[] | undefined;
 let rank: ((query: string) => Listing[]) | undefined;
 let failed = false;
 
 function draw(): void {
   const { q = "", ...filters } = asked();
   const isNarrowed = Boolean(q) || FILTERS.some((name) => filters[name]);
-  const hits = (q.trim() ? rank?.(q) : listings)?.filter(passes(filters));
+  const hits = rank?.(q).filter(passes(filters));
   byId("clear").hidden = !isNarrowed;
   results.ariaBusy = String(!hits && isNarrowed && !failed);
   if (hits) {
@@ -56,7 +55,7 @@ form.addEventListener("input", ({ target }) => {
 
 form.addEventListener("click", (event) => {
   const link = (event.target as Element).closest("a");
-  if (!link || !listings || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!link || !rank || event.ctrlKey || event.metaKey || event.shiftKey) return;
   if (link.matches(".more")) {
     const before = shown();
     history.replaceState({ shown: before + 2 * PAGE_SIZE }, "");
@@ -71,13 +70,18 @@ form.addEventListener("click", (event) => {
 });
 
 async function load(): Promise<void> {
-  const response = await fetch(form.dataset.listings as string);
-  const all: Listing[] = await response.json();
-  listings = Date.now() < Number(form.dataset.freshUntil) ? all : all.map(withoutHealth);
-  menu("domain").length = 1;
-  for (const key of domainsOf(listings).sort()) menu("domain").add(new Option(shorten(key, 60), key));
+  try {
+    const all: Listing[] = await (await fetch(form.dataset.listings as string)).json();
+    rank = createRanking(Date.now() < Number(form.dataset.freshUntil) ? all : all.map(withoutHealth));
+    const domains = domainsOf(all)
+      .sort()
+      .map((key) => new Option(shorten(key, 60), key));
+    menu("domain").replaceChildren(menu("domain").options[0] as Node, ...domains);
+  } catch {
+    failed = true;
+  }
   followAddress();
-  rank = await createRanking(listings);
+  form.dataset.ready = String(!failed);
 }
 
 enhancePage();
@@ -87,13 +91,6 @@ addEventListener("popstate", followAddress);
 // Someone quick may have typed before this script came.
 if (box.value) box.dispatchEvent(new Event("input", { bubbles: true }));
 followAddress();
-// The first entries are in the page itself, and are painted before the rest is asked for.
-requestAnimationFrame(() =>
-  setTimeout(async () => {
-    await load().catch(() => {
-      failed = true;
-    });
-    if (failed || box.value) draw();
-    form.dataset.ready = String(!failed);
-  }),
-);
+// The first entries are in the page itself. Unless the address asks for others, they are painted before the rest is fetched.
+if (location.search) void load();
+else requestAnimationFrame(() => setTimeout(load, 150));

@@ -1,5 +1,6 @@
 import type { Child } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
+import { cached } from "./cached.ts";
 
 /**
  * Nothing inline runs or styles, and only an image may come from another host. A server that sends this as a header
@@ -30,48 +31,60 @@ export interface ShellProps {
   children?: Child;
 }
 
+const Head = cached(({ styles, scripts }: { styles: string[]; scripts: string[] }) => (
+  <>
+    <meta charset="utf-8" />
+    <meta name="generator" content="Roster" />
+    <meta http-equiv="Content-Security-Policy" content={CONTENT_SECURITY_POLICY} />
+    <meta name="viewport" content="width=device-width, initial-scale=1" />
+    <meta name="referrer" content="no-referrer" />
+    <link rel="icon" href={FAVICON} />
+    {styles.map((href) => (
+      <link rel="stylesheet" href={href} />
+    ))}
+    {scripts.map((src) => (
+      <script defer src={src} />
+    ))}
+  </>
+));
+
+const Masthead = cached(({ home, nav }: { home: Link; nav: Link[] }) => (
+  <>
+    <a class="skip" href="#main">
+      Skip to content
+    </a>
+    <header class="masthead">
+      <a class="brand" href={home.href}>
+        <svg viewBox="0 0 24 24" aria-hidden="true">
+          <rect width="24" height="24" rx="6" />
+          <path d="M7 7h0m4 0h6M7 12h0m4 0h6M7 17h0m4 0h3" />
+        </svg>
+        <span>{home.label}</span>
+      </a>
+      {nav.length > 0 && (
+        <nav aria-label="Site">
+          {nav.map(({ href, label, current }) => (
+            <a href={href} aria-current={current ? "page" : undefined}>
+              {label}
+            </a>
+          ))}
+        </nav>
+      )}
+    </header>
+  </>
+));
+
 /** A whole document: head, header, `<main>` and footer. */
 export function Shell({ title, description, home, nav = [], styles, scripts = [], footer, children }: ShellProps) {
   return (
     <html lang="en">
       <head>
-        <meta charset="utf-8" />
-        <meta name="generator" content="Roster" />
-        <meta http-equiv="Content-Security-Policy" content={CONTENT_SECURITY_POLICY} />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <meta name="referrer" content="no-referrer" />
+        <Head styles={styles} scripts={scripts} />
         <title>{title}</title>
         {description && <meta name="description" content={description} />}
-        <link rel="icon" href={FAVICON} />
-        {styles.map((href) => (
-          <link rel="stylesheet" href={href} />
-        ))}
-        {scripts.map((src) => (
-          <script defer src={src} />
-        ))}
       </head>
       <body>
-        <a class="skip" href="#main">
-          Skip to content
-        </a>
-        <header class="masthead">
-          <a class="brand" href={home.href}>
-            <svg viewBox="0 0 24 24" aria-hidden="true">
-              <rect width="24" height="24" rx="6" />
-              <path d="M7 7h0m4 0h6M7 12h0m4 0h6M7 17h0m4 0h3" />
-            </svg>
-            <span>{home.label}</span>
-          </a>
-          {nav.length > 0 && (
-            <nav aria-label="Site">
-              {nav.map(({ href, label, current }) => (
-                <a href={href} aria-current={current ? "page" : undefined}>
-                  {label}
-                </a>
-              ))}
-            </nav>
-          )}
-        </header>
+        <Masthead home={home} nav={nav} />
         <main id="main">{children}</main>
         {footer && <footer class="colophon">{footer}</footer>}
       </body>

@@ -1,5 +1,6 @@
 import { tally } from "../../agent/health/report.ts";
 import { plural, printable } from "../../directory/text.ts";
+import { cached } from "../components/cached.ts";
 import { dateText, HealthStatus, Perishable, Strip, Time } from "../components/health.tsx";
 import { Section } from "../components/parts.tsx";
 import { STALE, type Standing, type Standings } from "../standing.ts";
@@ -36,8 +37,14 @@ function Current({ check }: { check: Standing["current"] }) {
   );
 }
 
-export function HealthSection({ standings: { dates, until }, standing }: { standings: Standings; standing: Standing }) {
-  const { current, history, days = "" } = standing;
+const Stale = cached(() => <Current check={STALE} />);
+
+interface PanelProps extends Standing {
+  dates: string[];
+  until?: number;
+}
+
+function Panel({ current, history, days = "", dates, until }: PanelProps) {
   let [alive, checks] = [0, 0];
   const failures: string[] = [];
   for (const date of days ? dates : []) {
@@ -54,7 +61,7 @@ export function HealthSection({ standings: { dates, until }, standing }: { stand
   return (
     <Section title="Health">
       <div class="health panel">
-        <Perishable until={typeof current === "string" ? undefined : until} stale={<Current check={STALE} />}>
+        <Perishable until={until} stale={<Stale />}>
           <Current check={current} />
         </Perishable>
         <Strip days={days} label={`The last 30 days. ${summary}.`} />
@@ -72,4 +79,11 @@ export function HealthSection({ standings: { dates, until }, standing }: { stand
       </div>
     </Section>
   );
+}
+
+const BlankPanel = cached(Panel);
+
+export function HealthSection({ standings: { dates, until }, standing }: { standings: Standings; standing: Standing }) {
+  if (typeof standing.current !== "string") return <Panel {...standing} dates={dates} until={until} />;
+  return standing.days ? <Panel {...standing} dates={dates} /> : <BlankPanel {...standing} dates={dates} />;
 }

@@ -1,4 +1,5 @@
 import type { Child } from "hono/jsx";
+import { cached } from "../components/cached.ts";
 import { Shell } from "../components/shell.tsx";
 import type { Repository } from "../repository.ts";
 import type { Standings } from "../standing.ts";
@@ -23,18 +24,19 @@ interface PageProps {
   children?: Child;
 }
 
+const Footer = cached(({ top, swept, repository }: { top: string; swept: boolean; repository?: string }) => (
+  <>
+    <p>Every entry is a file in git, changed by pull request.</p>
+    <p class="links">
+      <a href={`${top}all.html`}>A to Z</a>
+      <a href={`${top}index.json`}>index.json</a>
+      {swept && <a href={`${top}health.json`}>health.json</a>}
+      {repository && <a href={repository}>Repository</a>}
+    </p>
+  </>
+));
+
 export function Page({ site, top = "./", section, title, description, script = "page.js", children }: PageProps) {
-  const footer = (
-    <>
-      <p>Every entry is a file in git, changed by pull request.</p>
-      <p class="links">
-        <a href={`${top}all.html`}>A to Z</a>
-        <a href={`${top}index.json`}>index.json</a>
-        {site.standings.sweptAt && <a href={`${top}health.json`}>health.json</a>}
-        {site.repository && <a href={site.repository.url}>Repository</a>}
-      </p>
-    </>
-  );
   return (
     <Shell
       title={title ? `${title} · ${site.title}` : site.title}
@@ -46,7 +48,7 @@ export function Page({ site, top = "./", section, title, description, script = "
       ]}
       styles={[top + site.asset("site.css")]}
       scripts={[top + site.asset(script)]}
-      footer={footer}
+      footer={<Footer top={top} swept={Boolean(site.standings.sweptAt)} repository={site.repository?.url} />}
     >
       {children}
     </Shell>

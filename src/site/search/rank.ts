@@ -1,59 +1,91 @@
-// The one ranking, of `roster search` and of the home page.
-import MiniSearch, { type Query } from "minisearch";
+// The one ranking, of `roster search` and of the home page. MiniSearch's tree finds the words that a typed word may
+// stand for. Its scorer is not used: that builds an object for each match, too slow for a keystroke over 10,000 entries.
+import SearchableMap from "minisearch/SearchableMap";
 import type { Listing } from "./listing.ts";
 import { swapsOf, wordsOf } from "./words.ts";
 
-const WEIGHTS = { name: 6, id: 6, domains: 3, skills: 1.5, owner: 1.5, description: 1, hosts: 0.5 };
 const MOST_WORDS = 16;
-const LONGEST_WORD = 64;
 
-/** A score for each listing, by position; 0 where it does not match. */
-type Scores = Float32Array;
+/** For each word, the listings that hold it (by position) and how much it weighs in each. */
+type Vocabulary = SearchableMap<{ positions: number[]; weights: number[] }>;
 
-const joined = (text: string): string => wordsOf(text).join("");
+/** "tidewatch" finds tide-watch, and "xray" finds x-ray. */
+const withCompounds = (text: string): string => `${text} ${text.replaceAll("-", "")}`;
 
-function textOf(listing: Listing, field: keyof typeof WEIGHTS): string {
-  // "tidewatch" finds tide-watch.
-  if (field === "id") return `${listing.id} ${listing.id.replaceAll("-", "")}`;
-  return field === "domains" ? listing.domains.join(" ") : listing[field];
+const fieldsOf = (listing: Listing): [text: string, weight: number][] => [
+  [listing.name, 8],
+  [withCompounds(listing.id), 6],
+  [withCompounds(listing.domains.join(" ")), 4],
+  [listing.skills, 2],
+  [listing.owner, 2],
+  [listing.description, 1.5],
+  [listing.hosts, 0.5],
+];
+
+function vocabularyOf(listings: Listing[]): Vocabulary {
+  const words = new Map<string, { positions: number[]; weights: number[]; field: string[] }>();
+  listings.forEach((listing, at) => {
+    for (const [text, weight] of fieldsOf(listing)) {
+      const field = wordsOf(text);
+      for (const word of field) {
+        const found = words.get(word) ?? { positions: [], weights: [], field: [] };
+        // A word counts once in a field, so repeating it gains nothing; it counts for more in a short one.
+        if (found.field === field) continue;
+        if (found.positions.length === 0) words.set(word, found);
+        const before = found.positions.at(-1) === at ? (found.weights.pop() as number) : 0;
+        if (!before) found.positions.push(at);
+        found.weights.push(before + weight * (1 + 1 / field.length));
+        found.field = field;
+      }
+    }
+  });
+  return SearchableMap.from(words);
 }
 
-/** Short words and numbers are too near to others to be guessed at. */
-function withTypos(word: string): Query {
-  if (word.length < 4 || /^\d+$/.test(word)) return word;
-  return { queries: [{ queries: [word], fuzzy: word.length < 7 ? 1 : 2 }, ...swapsOf(word)] };
+/** The known words that a typed one may stand for, each with its closeness, up to 1. */
+function* readingsOf(
+  typed: string,
+  vocabulary: Vocabulary,
+  typos: boolean,
+): Generator<[word: string, closeness: number]> {
+  for (const word of vocabulary.atPrefix(typed).keys())
+    yield [word, word === typed ? 1 : 0.3 + (0.4 * typed.length) / word.length];
+  // Short words and numbers are too near to others to be guessed at.
+  if (!typos || typed.length < 4 || /^\d+$/.test(typed)) return;
+  for (const [word, [, edits]] of vocabulary.fuzzyGet(typed, typed.length < 7 ? 1 : 2))
+    yield [word, 0.3 / (edits || 1)];
+  for (const swapped of swapsOf(typed)) for (const word of vocabulary.atPrefix(swapped).keys()) yield [word, 0.25];
+}
+
+/** Each listing's score for one typed word, by position: that of its best reading, and more the fewer listings match. */
+function scoresOf(typed: string, vocabulary: Vocabulary, size: number, typos: boolean): Float64Array {
+  const scores = new Float64Array(size);
+  for (const [word, closeness] of readingsOf(typed, vocabulary, typos)) {
+    const { positions = [], weights = [] } = vocabulary.get(word) ?? {};
+    positions.forEach((at, n) => {
+      scores[at] = Math.max(scores[at] as number, closeness * (weights[n] as number));
+    });
+  }
+  const matches = scores.reduce((count, score) => count + Math.sign(score), 0);
+  // A word that some entry holds is taken as meant, so "tide" does not bring "time".
+  if (matches === 0) return typos ? scores : scoresOf(typed, vocabulary, size, true);
+  const rarity = Math.log1p(size / matches);
+  return scores.map((score) => score * rarity);
 }
 
 /**
- * Indexes listings that are in browsing order, in slices so that a page stays responsive meanwhile. The result finds
- * those that hold every word of a query: an exact id or name first, then by score, and deprecated ones last.
+ * Indexes listings that are in browsing order. The result finds those that hold every word of a query: an exact id or
+ * name first, then by score, and deprecated ones last.
  */
-export async function createRanking(listings: Listing[]): Promise<(query: string) => Listing[]> {
-  const index = new MiniSearch<number>({
-    idField: "at",
-    fields: Object.keys(WEIGHTS),
-    extractField: (at, field) => (field === "at" ? at : textOf(listings[at] as Listing, field as keyof typeof WEIGHTS)),
-    tokenize: wordsOf,
-    processTerm: (word) => word.slice(0, LONGEST_WORD),
-    searchOptions: { boost: WEIGHTS, prefix: true },
-  });
-  await index.addAllAsync([...listings.keys()], { chunkSize: 250 });
-  const names = listings.map(({ id, name }) => [joined(id), joined(name)]);
+export function createRanking(listings: Listing[]): (query: string) => Listing[] {
+  const vocabulary = vocabularyOf(listings);
+  const names = listings.map(({ id, name }) => [id.replaceAll("-", ""), wordsOf(name).join("")]);
 
-  // A keystroke changes one word, so the scores of the others are kept.
-  const recent = new Map<string, Scores>();
-  function scoresOf(word: string, typos: boolean): Scores {
-    const key = `${typos} ${word}`;
-    const known = recent.get(key);
-    if (known) return known;
-    const scores = new Float32Array(listings.length);
-    for (const { id, score } of index.search(typos ? withTypos(word) : word)) scores[id] = score;
-    if (recent.size >= 8 * MOST_WORDS) recent.clear();
-    recent.set(key, scores);
-    return scores;
-  }
-
-  function rank(columns: Scores[], whole: string): Listing[] {
+  function rank(words: string[], typos: boolean): Listing[] {
+    const whole = words.join("");
+    const columns = [...new Set(words)]
+      .slice(0, MOST_WORDS)
+      .map((word) => scoresOf(word, vocabulary, listings.length, typos));
     const hits: { listing: Listing; tier: number; score: number }[] = [];
     listings.forEach((listing, at) => {
       if (!columns.every((scores) => scores[at])) return;
@@ -65,16 +97,9 @@ export async function createRanking(listings: Listing[]): Promise<(query: string
   }
 
   return (query) => {
-    const typed = wordsOf(query);
-    if (typed.length === 0) return query.trim() ? [] : listings;
-    const words = [...new Set(typed)].slice(0, MOST_WORDS).map((word) => word.slice(0, LONGEST_WORD));
-    const search = (isTypo: (word: string) => boolean): Listing[] =>
-      rank(
-        words.map((word) => scoresOf(word, isTypo(word))),
-        typed.join(""),
-      );
-    // A word that some entry holds is taken as meant, so "tide" does not bring "time", unless that finds nothing.
-    const hits = search((word) => !scoresOf(word, false).some(Boolean));
-    return hits.length > 0 ? hits : search(() => true);
+    const words = wordsOf(query);
+    if (words.length === 0) return query.trim() ? [] : listings;
+    const hits = rank(words, false);
+    return hits.length > 0 ? hits : rank(words, true);
   };
 }

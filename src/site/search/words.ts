@@ -16,7 +16,7 @@ const ASCII = /^[\t-~]*$/;
 
 // These scripts put no space between words, so each of their characters counts as one.
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
-const WORD = new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{N}])+`, "gu");
+const WORD = new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{N}]){1,64}`, "gu");
 
 /** The text in lower case, without accents. */
 export function fold(text: string): string {
@@ -25,9 +25,10 @@ export function fold(text: string): string {
   return bare.replace(ODD_LETTER, (letter) => PLAIN[letter] as string);
 }
 
+/** A run of more than 64 characters counts as several words, which bounds the cost of a typo. */
 export function wordsOf(text: string): string[] {
   const folded = fold(text);
-  return folded.match(ASCII.test(folded) ? /[a-z0-9]+/g : WORD) ?? [];
+  return folded.match(ASCII.test(folded) ? /[a-z0-9]{1,64}/g : WORD) ?? [];
 }
 
 /** The word with each pair of neighbouring letters swapped: one slip of the hand, but two edits. */
