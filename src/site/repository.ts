@@ -31,5 +31,5 @@ export function findRepository(
 
 const encodePath = (path: string): string => path.split("/").map(encodeURIComponent).join("/");
 
-export const fileUrl = ({ url, branch, folder }: Repository, action: "edit" | "blob", file: string): string =>
-  `${url}/${action}/${branch}/${folder}${encodePath(file)}`;
+export const editUrl = ({ url, branch, folder }: Repository, file: string): string =>
+  `${url}/edit/${branch}/${folder}${encodePath(file)}`;

@@ -31,6 +31,16 @@ async function askEndpoint({ auth }: Agent, target: Target, exchange: Exchange):
   return (!(allowed instanceof AgentError) && judgeOptions(allowed, get)) || verdict;
 }
 
+const NO_RPC: Verdict = {
+  state: "unknown",
+  reason: "Its card offers no JSON-RPC, the only A2A binding that is checked",
+};
+
+function offersNoRpc(fetched: FetchedCard | undefined): boolean {
+  const interfaces = fetched?.card.interfaces ?? [];
+  return interfaces.length > 0 && interfaces.every(({ binding }) => binding !== "JSONRPC");
+}
+
 async function checkEndpoint(
   agent: Agent,
   card: FetchedCard | undefined,
@@ -39,11 +49,13 @@ async function checkEndpoint(
 ): Promise<Finding> {
   const drift = card ? findDrift(agent, card.card).map(({ message }) => message) : [];
   const target = await attempt(() => targetOf({ protocol: agent.protocol, card, endpoint }));
+  if (target instanceof AgentError && target.answered && offersNoRpc(card)) return { ...NO_RPC, drift };
   if (target instanceof AgentError)
     return { state: target.answered ? "not-agent" : "down", reason: target.message, drift };
 
   const answer = await attempt(() => visit(target.address, (exchange) => askEndpoint(agent, target, exchange)));
   const verdict = answer instanceof AgentError ? judgeError(answer) : answer;
+  if (verdict.state === "not-agent" && !endpoint && offersNoRpc(card)) return { ...NO_RPC, drift };
   const { href, origin } = target.address.url;
   const isOwnOrigin = origin === credentialOrigin(agent);
   if (!isOwnOrigin) drift.push(`The card sends turns to another origin than its own: ${redact(origin)}`);

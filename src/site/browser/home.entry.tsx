@@ -80,7 +80,10 @@ async function load(): Promise<void> {
   } catch {
     failed = true;
   }
+  // Drawing replaces the cards that came with the page, and someone may have reached one by now.
+  const focused = results.querySelector("a:focus")?.getAttribute("href");
   followAddress();
+  if (focused) results.querySelector<HTMLElement>(`[href="${focused}"]`)?.focus();
   form.dataset.ready = String(!failed);
 }
 

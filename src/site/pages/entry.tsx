@@ -4,7 +4,7 @@ import { Avatar, Glow } from "../components/avatar.tsx";
 import { dateText } from "../components/health.tsx";
 import { Facts } from "../components/parts.tsx";
 import { handleOf, StatusBadge } from "../components/results.tsx";
-import { fileUrl } from "../repository.ts";
+import { editUrl } from "../repository.ts";
 import { domainKey } from "../search/filters.ts";
 import { Page, type Site } from "./page.tsx";
 
@@ -79,7 +79,7 @@ export function EntryPage({ site, entry: { kind, file, data }, facts, children }
             }}
           />
           {site.repository && (
-            <a class="button" href={fileUrl(site.repository, "edit", file)}>
+            <a class="button" href={editUrl(site.repository, file)}>
               Edit this entry
             </a>
           )}

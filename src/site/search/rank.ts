@@ -5,6 +5,9 @@ import type { Listing } from "./listing.ts";
 import { swapsOf, wordsOf } from "./words.ts";
 
 const MOST_WORDS = 16;
+const FILLER = new Set(
+  "a about agent an and can do for how i in is me my of on or that the to what which who with".split(" "),
+);
 
 /** For each word, the listings that hold it (by position) and how much it weighs in each. */
 type Vocabulary = SearchableMap<{ positions: number[]; weights: number[] }>;
@@ -100,6 +103,9 @@ export function createRanking(listings: Listing[]): (query: string) => Listing[]
     const words = wordsOf(query);
     if (words.length === 0) return query.trim() ? [] : listings;
     const hits = rank(words, false);
-    return hits.length > 0 ? hits : rank(words, true);
+    if (hits.length > 0) return hits;
+    // It may be a sentence, or hold a typo that happens to be a word.
+    const meant = words.filter((word) => !FILLER.has(word));
+    return meant.length > 0 ? rank(meant, true) : [];
   };
 }

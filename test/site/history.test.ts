@@ -1,0 +1,107 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { parseReport } from "../../src/agent/health/file.ts";
+import { mergeReports, nextReport, STATES, tally } from "../../src/agent/health/report.ts";
+import { roster } from "../support/cli.ts";
+import { agent, entryFiles, folder } from "../support/files.ts";
+import { closedPort, guideAgent, serve } from "../support/servers.ts";
+import { authority } from "../support/tls.ts";
+import { dateOf, HOUR, PRIVATE, reportOf } from "./support.ts";
+
+const now = Date.now();
+const ago = (days) => dateOf(now - days * 24 * HOUR);
+const listedAt = (url, id = "tide-watch") =>
+  agent(id, { discovery: { card_url: `${url}/.well-known/agent-card.json` } });
+const health = (cwd, ...args) => roster(["health", ...args], { cwd, env: authority().env });
+const written = (cwd) => readFileSync(join(cwd, "public/health.json"), "utf8");
+
+test("the published history is carried on, and the old reason is gone", async () => {
+  const tide = listedAt((await serve(guideAgent({ token: "t" }), { tls: true })).url);
+  const history = { [ago(31)]: { up: 1 }, [ago(2)]: { "not-agent": 3 } };
+  const published = reportOf(
+    now - 48 * HOUR,
+    [tide, { state: "not-agent", reason: "404", drift: ["old"], history }],
+    [agent("removed"), {}],
+  );
+  const site = await serve(() => Response.json(published));
+  const cwd = folder({
+    ...entryFiles(tide),
+    "roster.config.yaml": `allow_private_hosts: true\nurl: ${site.url}/agents`,
+  });
+  const { status, stdout } = await health(cwd, "--json");
+  expect(status).toBe(0);
+  expect(site.seen.map(({ url }) => url)).toEqual(["/agents/health.json"]);
+  const report = await parseReport(written(cwd), "health.json");
+  expect(JSON.parse(stdout)).toEqual(report);
+  expect(report.agents).toMatchObject([
+    { id: "tide-watch", state: "auth", reason: "Reachable, auth enforced (HTTP 401)", drift: [] },
+  ]);
+  expect(report.agents[0].history).toEqual({
+    [ago(2)]: { "not-agent": 3 },
+    [report.checked_at.slice(0, 10)]: { auth: 1 },
+  });
+});
+
+test.each([
+  ["fails", () => new Response("", { status: 503 })],
+  ["is forbidden", () => new Response("", { status: 403 })],
+  ["is a web page", () => new Response("<!doctype html>")],
+  ["is of a later format", () => Response.json({ ...reportOf(now), schema: "roster.health/v2" })],
+  ["is unreachable", undefined],
+])("when the published history %s, nothing is overwritten and the index is still published", async (_, handle) => {
+  const url = handle ? (await serve(handle)).url : await closedPort();
+  const kept = JSON.stringify(reportOf(now, [agent(), {}]));
+  const [bare, cached] = [folder(entryFiles(agent())), folder({ ...entryFiles(agent()), "public/health.json": kept })];
+  for (const cwd of [bare, cached]) {
+    expect(await health(cwd, "--url", url)).toMatchObject({ status: 2, stderr: expect.stringContaining("--fresh") });
+  }
+  expect((await roster(["site"], { cwd: cached })).status).toBe(0);
+  expect(written(cached)).toBe(kept);
+  expect(existsSync(join(bare, "public"))).toBe(false);
+  expect((await health(bare, "--url", url, "--fresh")).stdout).toContain("starts a new history");
+});
+
+test("with nothing published, a local copy carries the history; a dead agent fails only --strict", async () => {
+  const tide = listedAt(await closedPort({ tls: true }));
+  const { url } = await serve(() => new Response("", { status: 404 }));
+  const local = JSON.stringify(reportOf(now - 48 * HOUR, [tide, {}]));
+  const cwd = folder({
+    ...PRIVATE,
+    ...entryFiles(tide),
+    "public/health.json": local,
+    "registry/agents/broken.yaml": "id: [",
+  });
+  const first = await health(cwd, "--url", url);
+  expect(first).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^tide-watch +Down +\d+ ms/),
+    stderr: expect.stringContaining("broken.yaml"),
+  });
+  expect((await health(cwd, "--strict")).status).toBe(1);
+  const days = Object.values(JSON.parse(written(cwd)).agents[0].history);
+  expect(days[0]).toEqual({ up: 1 });
+  expect(days.reduce((sum, day) => sum + (day.down ?? 0), 0)).toBe(2);
+});
+
+test("a history counts each check of its last 30 days once, even when merged with any earlier copy", () => {
+  const steps = fc.array(fc.tuple(fc.integer({ min: 1, max: 200 }), fc.constantFrom(...STATES)), {
+    minLength: 1,
+    maxLength: 20,
+    size: "max",
+  });
+  fc.assert(
+    fc.property(steps, fc.nat(), (sweeps, pick) => {
+      let time = Date.UTC(2026, 0, 1);
+      const [copies, counted] = [[], []];
+      for (const [hours, state] of sweeps) {
+        time += hours * HOUR;
+        copies.push(nextReport(mergeReports(copies.at(-1), copies[pick % copies.length]), [{ id: "a", state }], time));
+        if (state !== "unknown") counted.push(dateOf(time));
+      }
+      const total = Object.values(copies.at(-1).agents[0].history).reduce((sum, day) => sum + tally(day).checks, 0);
+      expect(total).toBe(counted.filter((date) => date >= dateOf(time - 29 * 24 * HOUR)).length);
+    }),
+  );
+});
