@@ -237,6 +237,6 @@ describeInBrowser("the catalogue", () => {
     const { page } = await open([], {});
     expect(await axeViolations(page)).toEqual([]);
     await page.getByRole("link", { name: "Register an agent" }).click();
-    expect(await page.innerText("main")).toContain("npx roster new");
+    expect(await page.innerText("main")).toContain("npx --no roster new");
   });
 });

@@ -10,7 +10,7 @@ test("the index and the schemas are beside the pages", async () => {
   const { root, read } = await buildSite([agent("index"), skill("index")]);
   await roster(["index", "--out", "alone.json"], { cwd: root });
   expect(read("index.json")).toBe(readFileSync(join(root, "alone.json"), "utf8"));
-  for (const name of readdirSync(join(PROJECT, "schemas"))) {
+  for (const name of ["agent", "skill", "index", "config", "health"].map((format) => `${format}.schema.json`)) {
     expect(JSON.parse(read(`schemas/${name}`))).toEqual(
       JSON.parse(readFileSync(join(PROJECT, "schemas", name), "utf8")),
     );
@@ -46,8 +46,8 @@ test("the page of a removed entry goes, and nothing else does", async () => {
 });
 
 test.each([
-  [".", "a folder of its own"],
-  ["registry/site", "a folder of its own"],
+  [".", "registry/"],
+  ["registry/site", "registry/"],
   ["docs", "is not a catalogue's home page"],
   ["docs/index.html", "Cannot write"],
 ])("--out %s is refused", async (out, message) => {

@@ -1,9 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import express from "express";
 import { expect, test } from "vitest";
+import { findCard } from "../../src/agent/card/fetch.ts";
 import { sweep } from "../../src/agent/health/sweep.ts";
+import { judgeRpc } from "../../src/agent/health/verdict.ts";
+import { within } from "../../src/agent/http/client.ts";
+import { addressOf } from "../../src/agent/http/guard.ts";
 import { networkTransport } from "../../src/agent/http/network.ts";
+import { targetOf } from "../../src/agent/target.ts";
+import { knock } from "../../src/agent/turn.ts";
 import { agent } from "../support/files.ts";
+import { SDKS, sdkAgent } from "../support/sdk-agents.ts";
 import { closedPort, guideAgent, guideCard, listen, serve } from "../support/servers.ts";
 import { authority } from "../support/tls.ts";
 
@@ -86,7 +93,26 @@ test.each([
 ])("a REST agent, case %#, with auth %s", async (scheme, listener, state) => {
   const { url, seen } = await listen(listener, tls);
   expect(await run([plain(url, scheme)])).toMatchObject([{ state }]);
-  expect(seen.some(({ method }) => method === "POST")).toBe(scheme !== "none");
+  if (scheme === "none") expect(seen.map(({ method }) => method)).not.toContain("POST");
+});
+
+test("an endpoint that answers anything gets no POST, whatever its descriptor says of auth", async () => {
+  const { url, seen } = await serve(reply(200, '{"output":"Hello"}'), tls);
+  expect(await run([plain(url, "bearer")])).toMatchObject([{ state: "up" }]);
+  expect(seen.map(({ method }) => method)).toEqual(["GET"]);
+});
+
+test.each(SDKS)("the official SDK %s is up, and asks for auth once it is guarded", async (sdk) => {
+  for (const [token, state] of [
+    ["", "up"],
+    ["t", "auth"],
+  ]) {
+    const { url } = await sdkAgent(sdk, { token });
+    const exchange = { deadline: within(20) };
+    // These servers have no TLS, so their address has to be the user's own.
+    const card = await findCard(addressOf(url, "user"), exchange);
+    expect(judgeRpc(await knock(targetOf({ protocol: "a2a", card }), exchange)).state).toBe(state);
+  }
 });
 
 test("drift is noted, and an endpoint on another origin is not offered for a credential", async () => {

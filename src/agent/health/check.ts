@@ -4,7 +4,8 @@ import { redact } from "../../directory/secrets.ts";
 import { findDrift } from "../card/drift.ts";
 import { type FetchedCard, fetchCard } from "../card/fetch.ts";
 import { AgentError, attempt } from "../errors.ts";
-import { type Exchange, MIB, request } from "../http/client.ts";
+import { isSuccess } from "../http/answer.ts";
+import { type Answer, type Exchange, MIB, request } from "../http/client.ts";
 import { type Address, addressOf } from "../http/guard.ts";
 import { type Target, targetOf } from "../target.ts";
 import { knock } from "../turn.ts";
@@ -14,21 +15,24 @@ import { judgeError, judgeOptions, judgePlain, judgeRpc, type Verdict } from "./
 /** Runs an exchange with an address when that host has room for it. */
 export type Visit = <Result>(address: Address, work: (exchange: Exchange) => Promise<Result>) => Promise<Result>;
 
-export type Finding = Verdict & Pick<Check, "drift" | "endpoint">;
+export type Sighting = Verdict & Pick<Check, "drift" | "endpoint">;
 
 /**
- * A lenient server takes any POST for a turn, so an open agent never gets one. A protected agent gets an empty one,
- * since many ask for a credential only there.
+ * A lenient server takes any POST for a turn, so an open agent never gets one. A protected agent gets an empty one if
+ * it turns a GET down, since many ask for a credential only on their POST route.
  */
 async function askEndpoint({ auth }: Agent, target: Target, exchange: Exchange): Promise<Verdict> {
-  if (target.protocol === "a2a") return judgeRpc(await knock(target, exchange));
-  const options = { ...exchange, limit: MIB };
-  if (auth.scheme !== "none") return judgePlain(await request(target.address, { ...options, body: "{}" }), "POST");
-  const get = await knock(target, exchange);
-  const verdict = judgePlain(get, "GET");
-  if (verdict.state !== "not-agent") return verdict;
-  const allowed = await attempt(() => request(target.address, { ...options, method: "OPTIONS" }));
-  return (!(allowed instanceof AgentError) && judgeOptions(allowed, get)) || verdict;
+  const answer = await knock(target, exchange);
+  if (target.protocol === "a2a") return judgeRpc(answer);
+  const verdict = judgePlain(answer, "GET");
+  const ask = (options: { method?: string; body?: string }): Promise<Answer> =>
+    request(target.address, { ...exchange, ...options, limit: MIB });
+  const wantsPost = verdict.state === "up" && !isSuccess(answer);
+  if (verdict.state !== "not-agent" && !wantsPost) return verdict;
+  if (auth.scheme !== "none") return judgePlain(await ask({ body: "{}" }), "POST");
+  if (wantsPost) return verdict;
+  const allowed = await attempt(() => ask({ method: "OPTIONS" }));
+  return (!(allowed instanceof AgentError) && judgeOptions(allowed, answer)) || verdict;
 }
 
 const NO_RPC: Verdict = {
@@ -46,12 +50,13 @@ async function checkEndpoint(
   card: FetchedCard | undefined,
   endpoint: Address | undefined,
   visit: Visit,
-): Promise<Finding> {
+): Promise<Sighting> {
   const drift = card ? findDrift(agent, card.card).map(({ message }) => message) : [];
   const target = await attempt(() => targetOf({ protocol: agent.protocol, card, endpoint }));
-  if (target instanceof AgentError && target.answered && offersNoRpc(card)) return { ...NO_RPC, drift };
-  if (target instanceof AgentError)
+  if (target instanceof AgentError) {
+    if (target.answered && offersNoRpc(card)) return { ...NO_RPC, drift };
     return { state: target.answered ? "not-agent" : "down", reason: target.message, drift };
+  }
 
   const answer = await attempt(() => visit(target.address, (exchange) => askEndpoint(agent, target, exchange)));
   const verdict = answer instanceof AgentError ? judgeError(answer) : answer;
@@ -59,15 +64,16 @@ async function checkEndpoint(
   const { href, origin } = target.address.url;
   const isOwnOrigin = origin === credentialOrigin(agent);
   if (!isOwnOrigin) drift.push(`The card sends turns to another origin than its own: ${redact(origin)}`);
-  if (verdict.state === "auth" && agent.auth.scheme === "none")
+  if (verdict.state === "auth" && agent.auth.scheme === "none") {
     drift.push("The descriptor's auth is none, but the agent asks for a credential");
+  }
   // The catalogue puts this address in a command beside a credential.
   const isFitToShow = !endpoint && isOwnOrigin && href.length <= 2048 && redact(href) === href;
   return { ...verdict, drift, ...(isFitToShow && { endpoint: href }) };
 }
 
 /** Reads the agent's card, if it has one, then knocks at its endpoint. It sends no credential and no message. */
-export async function checkAgent(agent: Agent, visit: Visit, allowPrivate = false): Promise<Finding> {
+export async function checkAgent(agent: Agent, visit: Visit, allowPrivate = false): Promise<Sighting> {
   if (!hasRealHost(agent)) return { state: "unknown", reason: NOT_REAL, drift: [] };
   const [cardAddress, endpoint] = [agent.discovery.card_url, agent.discovery.endpoint].map((url) =>
     url === undefined ? undefined : addressOf(url, "stranger", { allowPrivate }),

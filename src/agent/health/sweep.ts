@@ -4,7 +4,7 @@ import type { Agent } from "../../directory/formats.ts";
 import { AgentError, excerpt } from "../errors.ts";
 import { within } from "../http/client.ts";
 import type { Transport } from "../http/transport.ts";
-import { checkAgent, type Finding, type Visit } from "./check.ts";
+import { checkAgent, type Sighting, type Visit } from "./check.ts";
 import { type Check, discoveryOf } from "./report.ts";
 
 export interface SweepOptions {
@@ -58,7 +58,7 @@ export async function sweep(agents: Agent[], options: SweepOptions): Promise<Che
         });
       });
     const { state, reason, ...rest } = await checkAgent(agent, visit, allowPrivate).catch(
-      (error): Finding => ({ state: "unknown", reason: excerpt(describeError(error)), drift: [] }),
+      (error): Sighting => ({ state: "unknown", reason: excerpt(describeError(error)), drift: [] }),
     );
     onProgress?.(++done);
     const timing = {

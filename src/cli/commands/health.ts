@@ -1,4 +1,4 @@
-import { join, relative, resolve } from "node:path";
+import { relative } from "node:path";
 import type { Command } from "commander";
 import { readReport, writeReport } from "../../agent/health/file.ts";
 import { fetchPublished } from "../../agent/health/published.ts";
@@ -14,6 +14,7 @@ import {
 import { type SweepOptions, sweep } from "../../agent/health/sweep.ts";
 import { describeError, RosterError } from "../../directory/errors.ts";
 import { compareText, plural, printable } from "../../directory/text.ts";
+import { outPath } from "../directory.ts";
 import { examples, jsonOption, numberFrom, rootOption } from "../options.ts";
 import { paint, print, printJson, progress } from "../output.ts";
 import { openUsableDirectory } from "../usable.ts";
@@ -57,7 +58,7 @@ async function run(options: Options): Promise<void> {
   // Names are looked up on libuv's threads, two at a time by default: a few dead name servers would time everyone out.
   process.env.UV_THREADPOOL_SIZE ??= String(Math.min(1024, 2 * options.concurrency + 2));
   const { root, config, entries } = await openUsableDirectory(options);
-  const out = resolve(options.out ?? join(root, "public/health.json"));
+  const out = outPath(root, options.out, "public/health.json");
   const previous = options.fresh ? undefined : await gatherHistory(out, options.url || config.url);
 
   const agents = entries

@@ -1,14 +1,15 @@
-import { join, relative, resolve, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import type { Command } from "commander";
 import { readReport, writeReport } from "../../agent/health/file.ts";
 import { mergeReports, type Report } from "../../agent/health/report.ts";
-import { describeError, RosterError } from "../../directory/errors.ts";
+import { describeError } from "../../directory/errors.ts";
 import { buildIndex, writeIndex } from "../../directory/index-file.ts";
 import { plural, printable } from "../../directory/text.ts";
 import { renderCatalogue } from "../../site/catalogue.tsx";
 import { checkFolder, removeOldPages, writeFiles } from "../../site/publish.ts";
 import { findRepository } from "../../site/repository.ts";
-import { openValidDirectory } from "../directory.ts";
+import { openValidDirectory, outPath } from "../directory.ts";
 import { printFindings } from "../findings.ts";
 import { examples, jsonOption, rootOption } from "../options.ts";
 import { print, printError, printJson } from "../output.ts";
@@ -32,12 +33,7 @@ async function run(options: Options): Promise<void> {
   const directory = await openValidDirectory(options);
   if (!directory) return options.json ? undefined : print("The catalogue was not written.");
   const { root, config, count, entries, findings } = directory;
-  const out = resolve(options.out ?? join(root, "public"));
-  if (out === resolve(root) || relative(root, out).split(sep)[0] === "registry") {
-    throw new RosterError(
-      "The catalogue needs a folder of its own: give an --out that is neither the root nor in registry/.",
-    );
-  }
+  const out = outPath(root, options.out, "public");
   checkFolder(out);
 
   // The index goes first: nothing that follows may keep it from its readers.
@@ -60,12 +56,10 @@ async function run(options: Options): Promise<void> {
 async function gatherHealth(out: string, root: string): Promise<Report | undefined> {
   const [own, usual] = [join(out, "health.json"), resolve(root, "public/health.json")];
   try {
-    const report = await readReport(own);
-    const newer = own === usual ? undefined : await readReport(usual);
-    if (!newer || (report && report.checked_at >= newer.checked_at)) return report;
-    const merged = mergeReports(report, newer) as Report;
-    writeReport(own, merged);
-    return merged;
+    if (own === usual || !existsSync(usual)) return await readReport(own);
+    const report = mergeReports(await readReport(own), await readReport(usual));
+    if (report) writeReport(own, report);
+    return report;
   } catch (error) {
     printError(`${describeError(error)} Every agent is shown as not checked.`);
     return undefined;

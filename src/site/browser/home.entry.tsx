@@ -16,6 +16,8 @@ const menu = (name: string): HTMLSelectElement => form.elements.namedItem(name) 
 const asked = (): Record<string, string> => Object.fromEntries(new URLSearchParams(location.search));
 const shown = (): number => history.state?.shown ?? PAGE_SIZE;
 
+const ADVICE = location.protocol === "file:" ? "It needs a web server." : "Reload to try again.";
+
 let rank: ((query: string) => Listing[]) | undefined;
 let failed = false;
 
@@ -28,7 +30,7 @@ function draw(): void {
   if (hits) {
     count.textContent = isNarrowed ? plural(hits.length, "match", "matches") : plural(hits.length, "entry", "entries");
     render(<Results hits={hits} shown={shown()} />, results);
-  } else if (failed) count.textContent = "Search could not be loaded. Reload the page to try again.";
+  } else if (failed) count.textContent = `Search could not be loaded. ${ADVICE}`;
   else if (isNarrowed) count.textContent = "Searching…";
 }
 

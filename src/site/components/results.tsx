@@ -34,7 +34,7 @@ function Card({ listing }: { listing: Listing }) {
       <p>{shorten(description, 240)}</p>
       <p class="topics">{shorten(domains.join(" · "), 80)}</p>
       <footer>
-        {protocol ? <HealthStatus state={health} /> : "A procedure to reuse"}
+        {protocol ? <HealthStatus state={health} /> : shorten(listing.owner, 28)}
         {status !== "active" && <StatusBadge status={status} />}
         {days && <Strip days={days} label="Health over 30 days" />}
       </footer>

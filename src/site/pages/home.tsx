@@ -1,49 +1,12 @@
-import { countStates, STATE_NAMES, STATES } from "../../agent/health/report.ts";
+import { STATE_NAMES } from "../../agent/health/report.ts";
 import { plural } from "../../directory/text.ts";
-import { HealthStatus, Perishable, Time, TONES } from "../components/health.tsx";
+import { Perishable } from "../components/health.tsx";
 import { Empty, Snippet } from "../components/parts.tsx";
 import { PAGE_SIZE, Results } from "../components/results.tsx";
 import { domainsOf, PROTOCOLS, STATUSES } from "../search/filters.ts";
 import { type Listing, withoutHealth } from "../search/listing.ts";
+import { Glance } from "./glance.tsx";
 import { Page, type Site } from "./page.tsx";
-
-function Glance({ agents, sweptAt }: { agents: Listing[]; sweptAt?: string }) {
-  const counts = countStates(agents.map(({ health }) => health ?? "unknown"));
-  const alive = counts.up + counts.auth;
-  const checked = agents.length - counts.unknown;
-  let start = 0;
-  return (
-    <section class="glance panel" aria-label="Health">
-      <h2>
-        {checked ? `${alive.toLocaleString("en")} of ${plural(checked, "checked agent")} up` : "No current checks"}
-      </h2>
-      <svg viewBox={`0 0 ${agents.length} 1`} preserveAspectRatio="none" aria-hidden="true">
-        {STATES.map((state) => {
-          start += counts[state];
-          return <rect class={TONES[state]} x={start - counts[state]} width={counts[state]} height="1" />;
-        })}
-      </svg>
-      <ul>
-        {STATES.filter((state) => counts[state]).map((state) => (
-          <li>
-            <a href={`?health=${state}`}>
-              <HealthStatus state={state} /> {counts[state].toLocaleString("en")}
-            </a>
-          </li>
-        ))}
-      </ul>
-      <p>
-        {sweptAt ? (
-          <>
-            Last sweep <Time at={sweptAt} />
-          </>
-        ) : (
-          "No sweep has been published yet."
-        )}
-      </p>
-    </section>
-  );
-}
 
 function Filter({ name, label, choices }: { name: string; label: string; choices: Record<string, string> }) {
   return (
@@ -60,7 +23,6 @@ function Finder({ site, listings }: { site: Site; listings: Listing[] }) {
   const { until, sweptAt } = site.standings;
   const agents = listings.filter(({ kind }) => kind === "agent");
   const skills = listings.length - agents.length;
-  // The script adds the rest, so that this page stays small.
   const domains = domainsOf(listings)
     .filter((domain) => domain.length <= 32)
     .slice(0, 4);
@@ -108,6 +70,7 @@ function Finder({ site, listings }: { site: Site; listings: Listing[] }) {
         </a>
         <div class="filters scripted">
           <Filter name="kind" label="Kind" choices={{ agent: "Agents", skill: "Skills" }} />
+          {/* The script adds the domains, which could outweigh the rest of the page. */}
           <Filter name="domain" label="Domain" choices={{}} />
           <Filter name="protocol" label="Protocol" choices={PROTOCOLS} />
           <Filter name="status" label="Status" choices={STATUSES} />
@@ -134,7 +97,7 @@ function Welcome() {
           Register an agent
         </a>
       </Empty>
-      <Snippet label="Or start now, in a clone of this directory" text="npm ci && npx roster new" />
+      <Snippet label="Or start now, in a clone of this directory" text="npm ci && npx --no roster new" />
     </div>
   );
 }

@@ -22,7 +22,7 @@ skills:
 status: pending
 added: "2026-06"`;
 
-export const SCHEMA_NOTES = {
+const SCHEMA_NOTES = {
   agent: "An agent's descriptor.",
   skill: "A skill's descriptor.",
   index: "index.json, which holds every entry.",
@@ -30,6 +30,7 @@ export const SCHEMA_NOTES = {
   config: "roster.config.yaml, the directory's settings.",
 };
 
+/** `--no` keeps npx, outside a clone, from fetching the package named `roster`, which is someone else's. */
 export function RegisterPage({ site }: { site: Site }) {
   const { repository } = site;
   return (
@@ -52,10 +53,10 @@ export function RegisterPage({ site }: { site: Site }) {
           <li>
             <h2>Describe your agent</h2>
             <p>
-              Answer a few questions, or add <code>--from-card URL</code> to start from its A2A card. Never put a
+              Answer a few questions, or add <code>--from-card</code> with a URL to start from its A2A card. Never put a
               credential in the file: you hand that to the operator yourself.
             </p>
-            <Snippet label="Write the descriptor" text="npx roster new" />
+            <Snippet label="Write the descriptor" text="npx --no roster new" />
             <details>
               <summary>Or write it by hand</summary>
               <Snippet label="registry/agents/tide-watch.yaml" text={EXAMPLE} />
@@ -67,7 +68,7 @@ export function RegisterPage({ site }: { site: Site }) {
               The first command checks the file. The second checks the running agent, with the credential in{" "}
               <code>ROSTER_AGENT_TOKEN</code>.
             </p>
-            <Snippet label="Validate and probe" text={"npx roster validate\nnpx roster probe tide-watch"} />
+            <Snippet label="Validate and probe" text={"npx --no roster validate\nnpx --no roster probe tide-watch"} />
           </li>
           <li>
             <h2>Open a pull request</h2>
