@@ -49,7 +49,8 @@ export function* renderCatalogue({
   const listings = inBrowsingOrder(entries.map((entry) => withStanding(toListing(entry), standingOf.get(entry))));
 
   const files = {
-    "site.css": SHARED_STYLES + assets["catalogue.css"] + assets["home.css"] + assets["entry.css"],
+    "site.css":
+      SHARED_STYLES + assets["catalogue.css"] + assets["home.css"] + assets["cards.css"] + assets["entry.css"],
     "page.js": assets["page.js"],
     "home.js": assets["home.js"],
     "listings.json": JSON.stringify(listings),

@@ -24,22 +24,28 @@ const [write, move] = [promisify(writeFile), promisify(rename)];
 /** Files in flight. The disk works on other threads while the next page is rendered. */
 const LANES = 16;
 
-/** Replaces each file whole. There is no fsync, which would take most of the run to protect what can be built again. */
+/** There is no fsync, which would take most of the run to protect what can be built again. */
+async function replace(target: string, content: string, draft: string): Promise<void> {
+  if (existsSync(target) && readFileSync(target, "utf8") === content) return;
+  await write(draft, content);
+  await move(draft, target);
+}
+
+/** Replaces each file that has changed, whole, and gives the paths of them all. */
 export async function writeFiles(out: string, files: Generator<[path: string, content: string]>): Promise<Set<string>> {
   const written = new Set<string>();
-  const folders = new Set<string>();
+  // A folder that this run made has no last good file to protect.
+  const isNew = new Map<string, boolean>();
   async function lane(_: unknown, number: number): Promise<void> {
+    const draft = join(out, `.draft-${process.pid}-${number}`);
     for (const [path, content] of files) {
       const target = join(out, path);
       const folder = dirname(target);
-      const draft = join(folder, `.draft-${process.pid}-${number}`);
       try {
-        if (!folders.has(folder)) mkdirSync(folder, { recursive: true });
-        folders.add(folder);
-        await write(draft, content);
-        await move(draft, target);
+        if (!isNew.has(folder)) isNew.set(folder, mkdirSync(folder, { recursive: true }) !== undefined);
+        await (isNew.get(folder) ? write(target, content) : replace(target, content, draft));
       } catch (cause) {
-        if (existsSync(draft)) rmSync(draft);
+        rmSync(isNew.get(folder) ? target : draft, { force: true });
         throw new RosterError(`Cannot write ${target}: ${describeError(cause).replace(/^.*: /s, "")}.`, { cause });
       }
       written.add(path);

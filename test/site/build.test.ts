@@ -60,6 +60,15 @@ test.each([
   expect(existsSync(join(cwd, out, "index.json"))).toBe(false);
 });
 
+test("a changed entry's page is replaced, and no draft is left", async () => {
+  const { root, out, read } = await buildSite([agent()]);
+  const files = readdirSync(out, { recursive: true });
+  writeFiles(root, entryFiles(agent("tide-watch", { name: "Surge Watch" })));
+  await roster(["site"], { cwd: root });
+  expect(read("agents/tide-watch.html")).toContain("<h1>Surge Watch</h1>");
+  expect(readdirSync(out, { recursive: true })).toEqual(files);
+});
+
 test("an invalid registry leaves the last catalogue", async () => {
   const { root, read } = await buildSite([agent()]);
   const before = read("index.html");

@@ -23,7 +23,7 @@ const times = await race(
   3,
 );
 ratio("site / validate, 10,000 entries", times.site, times.validate, "under 5");
-ratio("site over its last output / validate", times.again, times.validate, "under 5");
+ratio("site again, nothing changed / validate", times.again, times.validate, "under 5");
 ratio("search / validate, 10,000 entries", times.search, times.validate, "at most 4");
 
 // Words that nearly every entry holds, a typo, an accent, a host and a number.

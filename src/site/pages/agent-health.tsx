@@ -51,8 +51,9 @@ function Panel({ current, history, days = "", dates, until }: PanelProps) {
     const day = tally(history[date]);
     alive += day.alive;
     checks += day.checks;
-    if (day.alive < day.checks)
+    if (day.alive < day.checks) {
       failures.push(`${dateText(date)}: failed ${day.checks - day.alive} of ${plural(day.checks, "check")}`);
+    }
   }
   // Rounded down, so that 100% means every check.
   const summary = checks
