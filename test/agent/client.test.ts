@@ -186,3 +186,12 @@ describe("a credential", () => {
     expect(() => credentialFor("", { scheme: "bearer" }, "a\r\nx-admin: 1")).toThrow("line break");
   });
 });
+
+test("a connection is not reused after a refusal, whose body the server may have left unread", async () => {
+  const { url, connections } = await serve(
+    ({ headers }) => new Response("", { status: headers.has("authorization") ? 200 : 401 }),
+  );
+  for (const credential of [bearer(url), undefined, bearer(url), bearer(url)])
+    await get(url, { body: "{}", credential });
+  expect(connections()).toBe(2);
+});

@@ -157,13 +157,13 @@ test("on a terminal it asks for the rest, and judges each answer at once", async
     endpoint: ["https://t.example.org/"],
     auth: ["api_key"],
     header: ["X-Key"],
-    skill: ["a: b"],
+    skill: ["a: b", "Find tides"],
   };
   const asked = [];
   const ask = async ({ flag, suggestion, faultIn }) => {
     asked.push([flag, suggestion]);
     expect(faultIn(replies[flag])).toBeUndefined();
-    expect(faultIn(["Not so"])).toEqual(expect.any(String));
+    expect(faultIn(["Not=so?"])).toEqual(expect.any(String));
     return replies[flag];
   };
   const { draft } = await gather(setting, { given, ask });
@@ -175,7 +175,10 @@ test("on a terminal it asks for the rest, and judges each answer at once", async
     header: "X-API-Key",
     skill: undefined,
   });
-  expect(parse(draft.text).skills).toEqual([{ id: "a", description: "b" }]);
+  expect(parse(draft.text).skills).toEqual([
+    { id: "a", description: "b" },
+    { id: "find-tides", description: "Find tides" },
+  ]);
 });
 
 test("any text is either written as it was given, or refused by its flag", async () => {

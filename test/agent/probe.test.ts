@@ -230,3 +230,21 @@ describe("the card-only check", () => {
     );
   });
 });
+
+test("an agent with an endpoint is called even when its card is missing", async () => {
+  const { url } = await serve(cardIs("", { status: 404 }));
+  const { checks } = await probeAt(url, {}, { endpoint: `${url}/a2a` });
+  expect(withStatus(checks, "fail", "skip")).toEqual(["card-reachable", "card-json", "card-fields", "card-url"]);
+});
+
+test("a 1.0 agent is recognised whichever error it gives to message/send", async () => {
+  const card = guideCard({ url: undefined, supportedInterfaces: [{ url: "/a2a", protocolVersion: "1.0" }] });
+  const { url } = await serve(async (request) => {
+    if (request.method === "GET") return Response.json(card);
+    const { id, method } = await request.json().catch(() => ({}));
+    return Response.json(
+      method === "SendMessage" ? { id, result: { message: agentMessage("Hi.") } } : { id, error: { code: -32600 } },
+    );
+  });
+  expect((await probeAt(url)).checks.find(({ id }) => id === "send")?.message).toContain("takes only A2A 1.0");
+});

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { OPERATOR, site, startServe } from "../live/support.ts";
+import { stringify } from "yaml";
+import { OPERATOR, PROFILE, site, startServe } from "../live/support.ts";
 import { roster } from "../support/cli.ts";
 import { agent, entryFiles, fakeToken, writeFiles } from "../support/files.ts";
 import { guideAgent, serve } from "../support/servers.ts";
@@ -14,6 +15,7 @@ test("against roster serve: an agent goes live, stays put when its entry moves, 
   const cwd = site([], {
     ...entry(home),
     "roster.config.yaml": "allow_private_hosts: true",
+    "lab.yaml": stringify({ ...PROFILE, agents: { "tide-watch": "advise" } }),
     "tokens.yaml": `tide-watch: ${token}`,
   });
   const server = await startServe(cwd, { env: authority().env });

@@ -1,9 +1,8 @@
 import type { Agent } from "../../directory/formats.ts";
-import { redact } from "../../directory/secrets.ts";
-import { listed, printable, slug } from "../../directory/text.ts";
+import { listed, printable } from "../../directory/text.ts";
 import { excerpt } from "../errors.ts";
 import { type Auth, headerOf } from "../http/credential.ts";
-import type { Card, CardSkill } from "./read.ts";
+import { type Card, type CardSkill, idFrom } from "./read.ts";
 
 export interface Drift {
   field: "handle" | "auth" | "skills";
@@ -18,7 +17,7 @@ export const describeAuth = (auth: Auth): string =>
 export function descriptorSkills({ skills }: Card): CardSkill[] {
   const uses = new Map<string, number>();
   return skills.map((skill) => {
-    const base = /^[a-z0-9][a-z0-9-]{0,63}$/.test(skill.id) ? skill.id : slug(redact(skill.id)) || "skill";
+    const base = idFrom(skill.id) || "skill";
     let id = base;
     while (uses.has(id)) {
       uses.set(base, (uses.get(base) ?? 1) + 1);

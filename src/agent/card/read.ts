@@ -1,4 +1,4 @@
-import { isRecord } from "../../directory/formats.ts";
+import { ID, isRecord } from "../../directory/formats.ts";
 import { redact } from "../../directory/secrets.ts";
 import { listed, slug } from "../../directory/text.ts";
 import { AgentError, excerpt } from "../errors.ts";
@@ -36,6 +36,9 @@ const STANDARD_KEYS = new Set([
   ...["additionalInterfaces", "preferredTransport", "securityRequirements", "defaultOutputModes"],
   ...["documentationUrl", "iconUrl", "protocolBinding"],
 ]);
+
+/** The nearest valid id to a text, or "". A credential goes first, since nothing would recognise its slug. */
+export const idFrom = (text: string): string => (ID.test(text) ? text : slug(redact(text)));
 
 /** Python servers often write their models' own field names. */
 function withStandardKeys(object: Json, repairs: Set<string>): Json {
@@ -81,7 +84,7 @@ export function readCard(document: unknown, source: string): Card {
   return {
     name,
     description: asText(data.description),
-    handle: asText(id) ?? slug(redact(name ?? "")),
+    handle: asText(id) ?? idFrom(name ?? ""),
     interfaces: readInterfaces({ ...data, supportedInterfaces }, repairs),
     security: readSecurity(data, repairs),
     skills: readSkills(data, repairs),

@@ -1,9 +1,10 @@
 // Node's own client, not undici: loading undici and compiling its parser takes twice as long as starting Node.
-import { promises as dns, type LookupAddress } from "node:dns";
+import dns, { type LookupAddress } from "node:dns";
 import http from "node:http";
 import https from "node:https";
 import type { LookupFunction } from "node:net";
 import { createSecureContext, type SecureContext } from "node:tls";
+import { promisify } from "node:util";
 import { isPublicHost } from "../../directory/addresses.ts";
 import { AgentError } from "../errors.ts";
 import { mustBePublic } from "./guard.ts";
@@ -20,6 +21,8 @@ export interface NetworkOptions {
 // Common servers drop an idle connection after five seconds; leaving first avoids writing to one as it closes.
 const IDLE_MS = 4000;
 
+const systemResolver: Resolver = (host) => promisify(dns.lookup)(host, { all: true });
+
 /** The socket dials exactly the addresses that were judged, so a name cannot change its answer in between. */
 function lookupWith(resolve: Resolver, publicOnly: boolean): LookupFunction {
   return (host, { all }, done) =>
@@ -35,7 +38,7 @@ function lookupWith(resolve: Resolver, publicOnly: boolean): LookupFunction {
 }
 
 /** Real sockets, kept open for reuse. Idle ones never hold the process up. */
-export function networkTransport({ resolve = (host) => dns.lookup(host, { all: true }), ca }: NetworkOptions = {}) {
+export function networkTransport({ resolve = systemResolver, ca }: NetworkOptions = {}): Transport {
   let secureContext: SecureContext | undefined;
   const pools = new Map<string, http.Agent>();
 
@@ -51,16 +54,20 @@ export function networkTransport({ resolve = (host) => dns.lookup(host, { all: t
     return pool;
   }
 
-  const transport: Transport = ({ address, method, headers, body }) => {
+  return ({ address, method, headers, body }) => {
     const { url } = address;
     const agent = poolFor(url.protocol, mustBePublic(address));
     const request = (url.protocol === "https:" ? https : http).request(url, { method, headers, agent });
     const response = new Promise<Incoming>((done, fail) => {
       request.on("error", fail);
-      request.on("response", (reply) => done({ status: reply.statusCode ?? 0, headers: reply.headers, body: reply }));
+      request.on("response", (reply) => {
+        const status = reply.statusCode ?? 0;
+        // A server that refuses a request may leave its body unread, and would take that for the next request.
+        if (body && status >= 400) request.shouldKeepAlive = false;
+        done({ status, headers: reply.headers, body: reply });
+      });
     });
     request.end(body);
     return { response, cancel: () => request.destroy() };
   };
-  return transport;
 }

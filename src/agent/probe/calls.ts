@@ -1,19 +1,13 @@
 import { randomUUID } from "node:crypto";
-import type { Card } from "../card/read.ts";
 import { AgentError, attempt } from "../errors.ts";
 import type { Exchange } from "../http/client.ts";
-import { type Auth, credentialFor } from "../http/credential.ts";
-import type { Target } from "../target.ts";
+import { credentialFor } from "../http/credential.ts";
 import { type Check, pass, skip } from "./checks.ts";
 import { checkErrors } from "./error-check.ts";
 import { tryTurn } from "./trial.ts";
-import { checkRefused, checkReply, checkSend, isAboutAuth, OPEN_AGENT, refusalOf } from "./turn-checks.ts";
+import { type Callee, checkRefused, checkReply, checkSend, isAboutAuth, OPEN_AGENT, refusalOf } from "./turn-checks.ts";
 
-export interface Calls {
-  target: Target;
-  card: Card | undefined;
-  /** Undefined where nothing says whether the agent takes a credential. */
-  auth: Auth | undefined;
+export interface Calls extends Callee {
   text: string;
   /** Starts an exchange with a deadline of its own. */
   exchange(): Exchange;
@@ -27,28 +21,20 @@ async function checkAuth(calls: Calls, proven: boolean, anonymous?: { refusal: A
     return refusalOf(await tryTurn({ ...target, credential }, text, exchange()), proven);
   };
   const missing = anonymous ? anonymous.refusal : await refusalFor();
-  if (!missing && (calls.auth?.scheme ?? "none") === "none") {
-    return [OPEN_AGENT, { ...OPEN_AGENT, id: "auth-wrong", message: "There is no credential to get wrong" } as const];
-  }
+  if (!missing && (calls.auth?.scheme ?? "none") === "none") return OPEN_AGENT;
   const wrong = await refusalFor(`wrong-${randomUUID()}`);
   return [checkRefused("auth-missing", missing, proven), checkRefused("auth-wrong", wrong, proven)];
 }
 
 /** The checks that call the agent. The real turn goes first, since refused attempts may lock a caller out. */
 export async function checkCalls(calls: Calls): Promise<{ checks: Check[]; reply?: string }> {
-  const { target, card, auth, text, exchange } = calls;
+  const { target, text, exchange } = calls;
   const trial = await tryTurn(target, text, exchange());
   const read = await attempt(trial.read);
   const error = read instanceof AgentError ? read : undefined;
   const refusal = trial.refusal ?? (error && isAboutAuth(error) ? error : undefined);
 
-  const send = checkSend({ ...trial, refusal }, target, card);
-  if (send.status === "skip" && auth?.scheme === "none") {
-    const fix = "Set the scheme that the agent expects.";
-    return {
-      checks: [{ ...send, status: "fail", message: "The scheme is none, but the agent asks for a credential", fix }],
-    };
-  }
+  const send = checkSend({ ...trial, refusal }, calls);
   // An agent that hangs or floods would only do so again.
   if (!trial.answer) return { checks: [send] };
   const checks = [send, ...(refusal ? [] : [checkReply(read)])];

@@ -4,7 +4,7 @@ import { describeAuth, findDrift } from "../card/drift.ts";
 import type { FetchedCard } from "../card/fetch.ts";
 import type { Card } from "../card/read.ts";
 import { authOf } from "../card/security.ts";
-import { AgentError, excerpt, shown } from "../errors.ts";
+import { type AgentError, excerpt, shown } from "../errors.ts";
 import type { Auth } from "../http/credential.ts";
 import type { Target } from "../target.ts";
 import { type Check, fail, failure, pass, warn } from "./checks.ts";
@@ -83,8 +83,7 @@ export const checkReadCard = (fetched: FetchedCard, asked: string, agreed: Auth 
 ];
 
 /** `approved` is the origin that the credential is for, if the agent takes one. */
-export function checkUrl(target: Target | AgentError, approved: string | undefined): Check {
-  if (target instanceof AgentError) return failure("card-url", target);
+export function checkUrl(target: Target, approved: string | undefined): Check {
   const { url } = target.address;
   if (!approved || url.origin === approved) return pass("card-url", `Turns go to ${shown(url)}`);
   const message = `The card points at another origin, ${url.origin}, and the credential goes only to ${approved}`;

@@ -29,3 +29,8 @@ export function subjectOf(agent: Agent, allowPrivate?: boolean): Subject {
   const cardUrl = protocol === "a2a" ? discovery.card_url : undefined;
   return { protocol, cardUrl, endpoint: discovery.endpoint, author: "stranger", allowPrivate, auth, agent };
 }
+
+/** The same agent at an address that the user gave: its card's, if it has a card, else its endpoint's. */
+export function relocated({ cardUrl, endpoint, ...subject }: Subject, url: string): Subject {
+  return { ...subject, author: "user", [cardUrl ? "cardUrl" : "endpoint"]: url };
+}

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { AgentError, attempt } from "../errors.ts";
-import { expectSuccess } from "../http/answer.ts";
+import { expectSuccess, isRefusal } from "../http/answer.ts";
 import type { Answer, Exchange } from "../http/client.ts";
 import { finish, replyOf, sendCall } from "../protocols/a2a.ts";
 import { isWrongDialect, post, resultOf } from "../protocols/json-rpc.ts";
@@ -23,8 +23,10 @@ async function tryA2a(target: Target, text: string, exchange: Exchange): Promise
   const parts = [{ text }];
   // Trinity names its room as the context. A2A 1.0 may refuse a context that the caller made up.
   const old = await post(target, sendCall("0.3", { parts, contextId: randomUUID() }), exchange);
-  const current = isWrongDialect(old) ? await post(target, sendCall("1.0", { parts }), exchange) : undefined;
-  const sent = current && !isWrongDialect(current) ? current : old;
+  // Where the card offers only 1.0, any error may be the agent's way to refuse the older dialect.
+  const doubtful = isWrongDialect(old) || (target.dialect === "1.0" && !old.reply?.result && !isRefusal(old.answer));
+  const current = doubtful ? await post(target, sendCall("1.0", { parts }), exchange) : undefined;
+  const sent = current && (current.reply?.result || (isWrongDialect(old) && !isWrongDialect(current))) ? current : old;
   return {
     answer: sent.answer,
     refusal: refusalIn(await attempt(() => resultOf(sent))),

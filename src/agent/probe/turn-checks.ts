@@ -1,10 +1,19 @@
 import type { Card } from "../card/read.ts";
 import { AgentError, excerpt } from "../errors.ts";
+import type { Auth } from "../http/credential.ts";
 import type { Target } from "../target.ts";
 import { type Check, fail, failure, pass, skip, warn } from "./checks.ts";
 import type { Trial } from "./trial.ts";
 
-export const GIVE_TOKEN = "Set ROSTER_AGENT_TOKEN to a credential that the agent accepts.";
+/** The agent that is called. */
+export interface Callee {
+  target: Target;
+  card: Card | undefined;
+  /** Undefined where nothing says whether the agent takes a credential. */
+  auth: Auth | undefined;
+}
+
+const GIVE_TOKEN = "Set ROSTER_AGENT_TOKEN to a credential that the agent accepts.";
 const COMPATIBILITY =
   "Switch 0.3 compatibility on, and add a 0.3 interface to the card. @a2a-js/sdk: legacyCompat: { enabled: true } " +
   "on jsonRpcHandler and agentCardHandler. Python a2a-sdk: enable_v0_3_compat=True.";
@@ -25,15 +34,20 @@ export function isAboutAuth(error: AgentError): boolean {
   return fault === "unauthorized" || (status < 500 && rpcCode !== -32603 && speaksOfAuth(error));
 }
 
-export function checkSend({ refusal, onlyCurrent }: Trial, target: Target, card: Card | undefined): Check {
-  const { protocol, credential, model } = target;
+export function checkSend({ refusal, onlyCurrent }: Trial, { target, card, auth }: Callee): Check {
+  const { protocol, credential, dialect, model } = target;
   if (onlyCurrent) {
     const message = "The agent is alive, but does not speak the 0.3 contract that Trinity calls";
     return fail("send", `${message}: it refuses message/send and takes only A2A 1.0's SendMessage`, COMPATIBILITY);
   }
+  if (refusal && !credential && isAboutAuth(refusal)) {
+    if (auth?.scheme === "none") {
+      return fail("send", "The scheme is none, but the agent asks for a credential", "Set the scheme that it expects.");
+    }
+    const doubt = dialect === "1.0" ? ". Its card offers only A2A 1.0, so it may refuse message/send" : "";
+    return skip("send", `The agent is reachable, and needs a credential${doubt}`, GIVE_TOKEN);
+  }
   if (refusal) {
-    if (!credential && isAboutAuth(refusal))
-      return skip("send", "The agent is reachable, and needs a credential", GIVE_TOKEN);
     const needsModel = protocol === "openai-chat" && !model && /model/i.test(refusal.message);
     return needsModel ? fail("send", refusal.message, "Name a model with --model.") : failure("send", refusal);
   }
@@ -81,8 +95,9 @@ export function checkRefused(
   return skip(id, `${request} failed for another reason. ${refusal.message}`);
 }
 
-export const OPEN_AGENT = warn(
-  "auth-missing",
-  "The agent takes no credential, so anyone can call it",
-  "Unless that is meant, require a bearer token or an API key.",
-);
+const PROTECT = "Unless that is meant, require a bearer token or an API key.";
+
+export const OPEN_AGENT = [
+  warn("auth-missing", "The agent takes no credential, so anyone can call it", PROTECT),
+  warn("auth-wrong", "There is no credential to get wrong", PROTECT),
+];

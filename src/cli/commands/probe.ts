@@ -3,7 +3,7 @@ import { type Auth, credentialFor } from "../../agent/http/credential.ts";
 import { addressOf } from "../../agent/http/guard.ts";
 import { CHECKS, type Check, complete, verdictOf } from "../../agent/probe/checks.ts";
 import { PROMPT, probe, TURN_SECONDS } from "../../agent/probe/probe.ts";
-import { type Subject, subjectAt, subjectOf } from "../../agent/probe/subject.ts";
+import { relocated, type Subject, subjectAt, subjectOf } from "../../agent/probe/subject.ts";
 import type { Protocol } from "../../agent/target.ts";
 import { RosterError } from "../../directory/errors.ts";
 import { authOption, headerOption, isUrl, protocolOption } from "../agent-options.ts";
@@ -50,23 +50,24 @@ export function define(command: Command): void {
 }
 
 /** A mistake in an address that the user typed is wrong usage, not the agent's fault. */
-const at = (url: string, protocol: Protocol): Subject => subjectAt(addressOf(url, "user").url.href, protocol);
+const typed = (url: string): string => addressOf(url, "user").url.href;
 
 async function resolve(what: string, options: Options): Promise<{ subject?: Subject; checks: Check[] }> {
   const { protocol, header, auth: scheme = header ? "api_key" : undefined, url, root } = options;
   if (header && scheme !== "api_key") throw new RosterError("--header goes only with --auth api_key.");
   if (isUrl(what)) {
     if (url) throw new RosterError("--url goes with an id or a file, not with another URL.");
-    return { subject: { ...at(what, protocol ?? "a2a"), auth: scheme && { scheme, header } }, checks: [] };
+    return {
+      subject: { ...subjectAt(typed(what), protocol ?? "a2a"), auth: scheme && { scheme, header } },
+      checks: [],
+    };
   }
   if (protocol || scheme)
     throw new RosterError("--protocol, --auth and --header are for a URL: a descriptor has its own.");
   const { check, agent, config } = await (await import("../probe/entry.ts")).openEntry(what, root);
   if (!agent) return { checks: complete([...CHECKS.descriptor, ...CHECKS.turn, ...CHECKS.operator], [check]) };
-  const subject = url
-    ? { ...at(url, agent.protocol), auth: agent.auth, agent }
-    : subjectOf(agent, config.allow_private_hosts);
-  return { subject, checks: [check] };
+  const listed = subjectOf(agent, config.allow_private_hosts);
+  return { subject: url ? relocated(listed, typed(url)) : listed, checks: [check] };
 }
 
 async function run(what: string, options: Options): Promise<void> {

@@ -1,16 +1,16 @@
 import { descriptorSkills } from "../../agent/card/drift.ts";
 import { CARD_LIMIT, CARD_SECONDS, findCard } from "../../agent/card/fetch.ts";
-import { type Card, readCard } from "../../agent/card/read.ts";
+import { type Card, idFrom, readCard } from "../../agent/card/read.ts";
 import { authOf } from "../../agent/card/security.ts";
 import { AgentError, attempt, excerpt } from "../../agent/errors.ts";
 import { within } from "../../agent/http/client.ts";
 import { addressOf } from "../../agent/http/guard.ts";
 import { asObject, asText, parseJson } from "../../agent/json.ts";
-import { type Config, ID } from "../../directory/formats.ts";
+import type { Config } from "../../directory/formats.ts";
 import { schemas } from "../../directory/generated/schemas.ts";
 import { readText } from "../../directory/read.ts";
-import { findSecrets, redact } from "../../directory/secrets.ts";
-import { listed, shorten, slug } from "../../directory/text.ts";
+import { findSecrets } from "../../directory/secrets.ts";
+import { listed, shorten } from "../../directory/text.ts";
 import { isUrl } from "../agent-options.ts";
 import { type Answers, type Flag, tidy } from "./fields.ts";
 
@@ -39,7 +39,7 @@ function describe(card: Card): FromCard {
   const skills = descriptorSkills(card);
   const known: Partial<Record<Flag, string | string[] | undefined>> = {
     name,
-    id: ID.test(handle) ? handle : slug(redact(handle)),
+    id: idFrom(handle),
     owner: asText(provider.organization),
     protocol: "a2a",
     auth: auth?.scheme,

@@ -1,4 +1,5 @@
 import { stringify } from "yaml";
+import { idFrom } from "../../agent/card/read.ts";
 import { DEFAULT_KEY_HEADER } from "../../agent/http/credential.ts";
 import { explain } from "../../directory/explain/explain.ts";
 import { Source } from "../../directory/explain/source.ts";
@@ -7,8 +8,6 @@ import { type Config, ID, type Kind } from "../../directory/formats.ts";
 import { inspectFile } from "../../directory/inspect.ts";
 import { entryPath } from "../../directory/layout.ts";
 import { type Claims, checkAcross, claimsOf } from "../../directory/rules/across.ts";
-import { redact } from "../../directory/secrets.ts";
-import { slug } from "../../directory/text.ts";
 import { type Answers, FIELDS, type Flag, flagsFor } from "./fields.ts";
 
 /** The directory that a new entry must fit into. */
@@ -29,14 +28,15 @@ export interface Draft {
 
 /** What a field is when nobody says otherwise. */
 export function defaultOf(flag: Flag, answers: Answers): string | undefined {
-  if (flag === "id") return slug(redact(answers.name?.[0] ?? "")) || undefined;
+  if (flag === "id") return idFrom(answers.name?.[0] ?? "") || undefined;
   if (flag === "header") return answers.auth?.[0] === "api_key" ? DEFAULT_KEY_HEADER : undefined;
   if (flag === "auth" && answers.header) return "api_key";
   return FIELDS[flag].choices?.[0];
 }
 
+/** "id=description", or a description alone, which gives its own id. */
 function skillOf(text: string): { id: string; description: string } {
-  const [, id = text, description = ""] = /^([^=:]*?)\s*[=:]\s*(.*)$/s.exec(text) ?? [];
+  const [, id = idFrom(text), description = text] = /^([^\s=:]+)\s*[=:]\s*(.*)$/s.exec(text) ?? [];
   return { id, description };
 }
 

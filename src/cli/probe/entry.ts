@@ -6,7 +6,7 @@ import { RosterError } from "../../directory/errors.ts";
 import { type Finding, hasErrors } from "../../directory/findings.ts";
 import { type Agent, type Config, ID } from "../../directory/formats.ts";
 import { DESCRIPTOR_LIMIT, inspectFile, isClean } from "../../directory/inspect.ts";
-import { placeOf } from "../../directory/layout.ts";
+import { declaredKind, placeOf } from "../../directory/layout.ts";
 import { readBytes } from "../../directory/read.ts";
 import { findRoot, rootAbove } from "../../directory/root.ts";
 import { plural, printable } from "../../directory/text.ts";
@@ -44,7 +44,12 @@ export async function openEntry(
   const config = root ? await readConfig(root) : {};
 
   const name = basename(path);
-  const inspection = inspectFile(`registry/agents/${name}`, readBytes(path, DESCRIPTOR_LIMIT), config);
+  const bytes = readBytes(path, DESCRIPTOR_LIMIT);
+  const kind = declaredKind(bytes.toString());
+  if (kind === "skill") throw new RosterError(`${name} is a skill, which has no endpoint to probe.`);
+  if (!kind && name.endsWith(".json"))
+    throw new RosterError(`${name} is not a descriptor. To probe a card, give its URL.`);
+  const inspection = inspectFile(`registry/agents/${name}`, bytes, config);
   const findings = isClean(inspection)
     ? []
     : (await import("../../directory/explain/explain.ts")).explain(inspection).findings;
