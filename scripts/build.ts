@@ -20,7 +20,7 @@ const { output } = await build({
     entryFileNames: "[name].cjs",
     chunkFileNames: "[name]-[hash].cjs",
     dynamicImportInCjs: false,
-    minify: { mangle: false },
+    minify: true,
     comments: false,
   },
 });

@@ -27,7 +27,7 @@ export async function generateFormats(): Promise<void> {
 
 function validators(): string {
   const code = { source: true, esm: true, formats: _`formats.fullFormats` };
-  const ajv = new Ajv2020({ allErrors: true, strictTypes: false, code });
+  const ajv = new Ajv2020({ allErrors: true, messages: false, inlineRefs: false, strictTypes: false, code });
   formats.default(ajv);
   for (const name of NAMES) {
     // The same test, without counting the code points of every text.

@@ -1,7 +1,8 @@
 import { join, relative, resolve, sep } from "node:path";
 import { RosterError } from "../directory/errors.ts";
 import { hasErrors } from "../directory/findings.ts";
-import { type Directory, loadDirectory } from "../directory/load.ts";
+import type { Item } from "../directory/item.ts";
+import { type Directory, loadDirectory, readDirectory } from "../directory/load.ts";
 import { printFindings, printTally } from "./findings.ts";
 import { printJson } from "./output.ts";
 
@@ -14,8 +15,8 @@ export async function openValidDirectory({
 }: {
   root?: string;
   json?: boolean;
-}): Promise<Directory | undefined> {
-  const directory = await loadDirectory(root);
+}): Promise<(Directory & { items: Item[] }) | undefined> {
+  const directory = await readDirectory(root);
   const { count, findings } = directory;
   if (!hasErrors(findings)) return directory;
   if (json) printJson({ entries: count, findings });

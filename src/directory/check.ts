@@ -1,6 +1,7 @@
-import type { Finding } from "./findings.ts";
+import { type Finding, hasErrors } from "./findings.ts";
 import type { Config } from "./formats.ts";
 import { type Inspection, inspectFile, isClean } from "./inspect.ts";
+import { itemJson } from "./item.ts";
 import { placeOf } from "./layout.ts";
 import { type Claims, claimsOf } from "./rules/across.ts";
 import { contentOf, type Listed } from "./walk.ts";
@@ -11,8 +12,8 @@ export interface CheckedFile {
   findings: Finding[];
   /** There for each file that stands where an entry does. */
   claims: Claims | undefined;
-  /** The values, valid or not, if they could be read. */
-  data: Record<string, unknown> | undefined;
+  /** A valid entry's data, where it was asked for. */
+  json?: string;
 }
 
 export interface CheckOptions {
@@ -22,9 +23,9 @@ export interface CheckOptions {
   keepData: boolean;
 }
 
-export function checkedFile({ file, data }: Inspection, findings: Finding[], keepData = true): CheckedFile {
+export function checkedFile({ file, data }: Inspection, findings: Finding[]): CheckedFile {
   const place = placeOf(file);
-  return { file, findings, claims: place && claimsOf(file, place, data), data: keepData ? data : undefined };
+  return { file, findings, claims: place && claimsOf(file, place, data) };
 }
 
 /** The wording of findings and the `yaml` library are loaded only once a file has something to report. */
@@ -38,7 +39,10 @@ export async function checkFiles(
   for (const listed of files) {
     const inspection = inspectFile(listed.file, contentOf(root, listed), config);
     const findings = isClean(inspection) ? [] : (await loadExplainer()).explain(inspection).findings;
-    checked.push(checkedFile(inspection, findings, keepData));
+    const file = checkedFile(inspection, findings);
+    const { kind, data } = inspection;
+    if (keepData && kind && data && !hasErrors(findings)) file.json = itemJson(kind, data);
+    checked.push(file);
   }
   return checked;
 }

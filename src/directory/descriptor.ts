@@ -5,10 +5,15 @@ import type { Config, Entry } from "./formats.ts";
 import { DESCRIPTOR_LIMIT, inspectFile, inspectText } from "./inspect.ts";
 import { declaredKind, entryPath, placeOf, stemOf } from "./layout.ts";
 
+export interface CheckedContent extends CheckedFile {
+  /** The values, valid or not, if they could be read. */
+  data: Record<string, unknown> | undefined;
+}
+
 /** Checks content that is not on disk, as though it stood at `file`. */
-export function checkContent(file: string, content: Uint8Array | string, config: Config): CheckedFile {
+export function checkContent(file: string, content: Uint8Array | string, config: Config): CheckedContent {
   const inspection = inspectFile(file, content, config);
-  return checkedFile(inspection, explain(inspection).findings);
+  return { ...checkedFile(inspection, explain(inspection).findings), data: inspection.data };
 }
 
 /**

@@ -1,45 +1,39 @@
 import { hash } from "node:crypto";
 import { RosterError } from "./errors.ts";
-import type { Schema } from "./explain/schema.ts";
-import { type Agent, type Entry, type Index, isRecord, type Kind, type Skill } from "./formats.ts";
-import { schemas } from "./generated/schemas.ts";
+import { type Entry, type Index, isRecord, type Kind } from "./formats.ts";
 import { shapeErrorsOf } from "./inspect.ts";
+import { type Item, itemJson } from "./item.ts";
 import { readText } from "./read.ts";
-import { compareText, printable, shorten } from "./text.ts";
+import { compareText, plural, printable, shorten } from "./text.ts";
 import { writeAtomically } from "./write.ts";
 
 export const INDEX_LIMIT = 256 * 2 ** 20;
 const FORMAT = "roster.index/v1";
 
-function inSchemaOrder(value: unknown, { items, properties }: Schema): unknown {
-  if (items?.properties) return (value as unknown[]).map((item) => inSchemaOrder(item, items));
-  if (!properties) return value;
-  const ordered: Record<string, unknown> = {};
-  for (const key in properties) {
-    const child = (value as Record<string, unknown>)[key];
-    if (child !== undefined) ordered[key] = inSchemaOrder(child, properties[key] as Schema);
-  }
-  return ordered;
+const digestOf = (json: string | Buffer): string => `sha256:${hash("sha256", json)}`;
+
+/** The bytes of an index. The same items give the same bytes, whatever their order. */
+function serialise(items: readonly Item[]): { bytes: Buffer; digest: string } {
+  const sorted = items.toSorted((a, b) => compareText(a.id, b.id));
+  const list = (wanted: Kind): string => sorted.flatMap(({ kind, json }) => (kind === wanted ? json : [])).join(",");
+  const entries = Buffer.from(`{"agents":[${list("agent")}],"skills":[${list("skill")}]}`);
+  const digest = digestOf(entries);
+  const head = Buffer.from(`{"schema":"${FORMAT}","digest":"${digest}",`);
+  return { bytes: Buffer.concat([head, entries.subarray(1), Buffer.from("\n")]), digest };
 }
 
-const digestOf = (agents: unknown, skills: unknown): string =>
-  `sha256:${hash("sha256", JSON.stringify({ agents, skills }))}`;
-
-/** The same entries give the same index, whatever their order and the order of their keys. */
 export function buildIndex(entries: readonly Entry[]): Index {
-  const items = (wanted: Kind): unknown[] =>
-    entries
-      .filter(({ kind }) => kind === wanted)
-      .sort((a, b) => compareText(a.data.id, b.data.id))
-      .map(({ data }) => inSchemaOrder(data, schemas[wanted]));
-  const agents = items("agent") as Agent[];
-  const skills = items("skill") as Skill[];
-  return { schema: FORMAT, digest: digestOf(agents, skills), agents, skills };
+  const items = entries.map(({ kind, data }) => ({ kind, id: data.id, json: itemJson(kind, data) }));
+  return JSON.parse(serialise(items).bytes.toString());
 }
 
-export const indexText = (index: Index): string => `${JSON.stringify(index)}\n`;
-
-export const writeIndex = (path: string, index: Index): void => writeAtomically(path, indexText(index));
+/** Writes the index, and gives its digest and what it holds, as "2 agents, 1 skill". */
+export function publishIndex(path: string, items: readonly Item[]): { digest: string; counts: string } {
+  const { bytes, digest } = serialise(items);
+  writeAtomically(path, bytes);
+  const agents = items.filter(({ kind }) => kind === "agent").length;
+  return { digest, counts: `${plural(agents, "agent")}, ${plural(items.length - agents, "skill")}` };
+}
 
 /** An index with its valid items, and a sentence for each thing wrong with it. It throws if the text is no index at all. */
 export function parseIndex(text: string, source: string): { index: Index; problems: string[] } {
@@ -77,7 +71,7 @@ export function parseIndex(text: string, source: string): { index: Index; proble
   };
   const index: Index = { schema: FORMAT, digest, agents: valid("agent", agents), skills: valid("skill", skills) };
   // Items are checked first, so nothing of unbounded depth is serialised.
-  if (!problems.length && digestOf(agents, skills) !== digest)
+  if (!problems.length && digestOf(JSON.stringify({ agents, skills })) !== digest)
     problems.push("The digest does not match the entries: the file was edited after it was built.");
   return { index, problems };
 }

@@ -1,7 +1,8 @@
 import { type CheckedFile, type CheckOptions, checkFiles, loadExplainer } from "./check.ts";
 import { readConfig } from "./config.ts";
-import { compareFindings, type Finding, hasErrors, type Problem, revealsSecret } from "./findings.ts";
+import { compareFindings, type Finding, type Problem, revealsSecret } from "./findings.ts";
 import type { Config, Entry } from "./formats.ts";
+import type { Item } from "./item.ts";
 import { decode } from "./read.ts";
 import { findRoot } from "./root.ts";
 import { checkAcross, type Lateness } from "./rules/across.ts";
@@ -51,17 +52,34 @@ export async function allFindings(
   return findings.sort(compareFindings);
 }
 
+/** Reads and checks a directory. It keeps the valid entries as text, and makes objects of them only if asked. */
+export async function readDirectory(given?: string): Promise<Directory & { items: Item[] }> {
+  const root = findRoot(given);
+  const config = await readConfig(root);
+  const files = await scan(listFiles(root), { root, config, keepData: true });
+  const findings = await allFindings(files, (file) => contentOf(root, { file }));
+  const invalid = new Set(findings.filter(({ severity }) => severity === "error").map(({ file }) => file));
+  const items = files.flatMap(({ file, claims, json }) =>
+    claims && json && !invalid.has(file) ? { file, kind: claims.kind, id: claims.id, json } : [],
+  );
+  let entries: Entry[] | undefined;
+  return {
+    root,
+    config,
+    count: files.filter(({ claims }) => claims).length,
+    findings,
+    items,
+    get entries() {
+      entries ??= items
+        .map(({ kind, file, json }) => ({ kind, file, data: JSON.parse(json) }))
+        .sort((a, b) => compareText(a.file, b.file));
+      return entries;
+    },
+  };
+}
+
 /** Reads and checks the directory at `root`, or the nearest above the working folder. */
 export async function loadDirectory(root?: string): Promise<Directory> {
-  const found = findRoot(root);
-  const config = await readConfig(found);
-  const files = await scan(listFiles(found), { root: found, config, keepData: true });
-  const findings = await allFindings(files, (file) => contentOf(found, { file }));
-  const invalid = new Set(findings.filter((finding) => hasErrors([finding])).map(({ file }) => file));
-  const listed = files.filter(({ claims }) => claims);
-  const entries = listed
-    .filter(({ file }) => !invalid.has(file))
-    .map(({ file, claims, data }) => ({ kind: claims?.kind, file, data }) as unknown as Entry)
-    .sort((a, b) => compareText(a.file, b.file));
-  return { root: found, config, count: listed.length, entries, findings };
+  const { items: _, ...directory } = await readDirectory(root);
+  return directory;
 }

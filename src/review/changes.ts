@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { CheckedFile } from "../directory/check.ts";
+import type { CheckedContent } from "../directory/descriptor.ts";
 import { masked } from "../directory/explain/explain.ts";
 import { hasErrors, revealsSecret } from "../directory/findings.ts";
 import { isRecord } from "../directory/formats.ts";
@@ -9,7 +9,7 @@ import { HIDDEN } from "../directory/secrets.ts";
 import type { Change } from "./proposal.ts";
 
 /** One version of a file that stands where an entry does, valid or not. */
-export type Version = CheckedFile & { claims: Claims };
+export type Version = CheckedContent & { claims: Claims };
 
 export type Pair = { before?: Version; after: Version } | { before: Version; after?: undefined };
 

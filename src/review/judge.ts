@@ -1,5 +1,4 @@
-import type { CheckedFile } from "../directory/check.ts";
-import { checkContent } from "../directory/descriptor.ts";
+import { type CheckedContent, checkContent } from "../directory/descriptor.ts";
 import { hasErrors } from "../directory/findings.ts";
 import { placeOf } from "../directory/layout.ts";
 import { allFindings } from "../directory/load.ts";
@@ -11,7 +10,7 @@ import { earlierLeaks } from "./leaks.ts";
 import { missingApprovals } from "./ownership.ts";
 import { type Change, type Content, inRegistry, type Proposal, type Review, type ReviewFinding } from "./proposal.ts";
 
-const isVersion = (checked: CheckedFile): checked is Version => checked.claims !== undefined;
+const isVersion = (checked: CheckedContent): checked is Version => checked.claims !== undefined;
 const meantAsEntry = (file: string, content: Content): boolean => inRegistry(file) || isDescriptor(content);
 
 /** What a reviewer should read first: an existing entry that changes its address, say, before a new entry. */
@@ -21,7 +20,7 @@ const urgency = ({ risk, kind }: Change): number =>
 /** The whole judgement of a pull request. It depends on nothing but the proposal. */
 export async function judge(proposal: Proposal): Promise<Review> {
   const { base, touched, people, formerFiles } = proposal;
-  const check = (file: string, content: Content): CheckedFile => checkContent(file, content, base.config);
+  const check = (file: string, content: Content): CheckedContent => checkContent(file, content, base.config);
   const versionOf = (file: string): Version => check(file, base.read(file)) as Version;
 
   const before = base.files

@@ -7,7 +7,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fieldPaths, schemaAt } from "../../src/directory/explain/schema.ts";
 import { schemas } from "../../src/directory/generated/schemas.ts";
-import { indexText, parseIndex } from "../../src/directory/index-file.ts";
+import { parseIndex } from "../../src/directory/index-file.ts";
 import { buildIndex, loadDirectory, readIndex } from "../../src/directory/library.ts";
 import { roster } from "../support/cli.ts";
 import { agent, entryFiles, folder, skill, writeFiles } from "../support/files.ts";
@@ -31,9 +31,12 @@ test("the index holds every entry whole, by id in code-point order, with the doc
 test("the order of keys and of entries makes no difference to the bytes", () => {
   const data = agent("a", { icon: "🌊", auth: { header: "X-Key", scheme: "api_key" } });
   const shuffled = fc.shuffledSubarray(Object.entries(data), { minLength: Object.keys(data).length });
-  const expected = indexText(indexOf(data, agent("b")));
+  const expected = JSON.stringify(indexOf(data, agent("b")));
+  expect(expected).toContain('{"id":"forecast","description":');
   expect(expected).toContain('{"scheme":"api_key","header":"X-Key"}');
-  fc.assert(fc.property(shuffled, (pairs) => indexText(indexOf(agent("b"), Object.fromEntries(pairs))) === expected));
+  fc.assert(
+    fc.property(shuffled, (pairs) => JSON.stringify(indexOf(agent("b"), Object.fromEntries(pairs))) === expected),
+  );
 });
 
 test("an invalid registry writes nothing and leaves the last index whole", async () => {

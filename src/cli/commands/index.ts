@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import type { Command } from "commander";
-import { buildIndex, writeIndex } from "../../directory/index-file.ts";
-import { plural, printable } from "../../directory/text.ts";
+import { publishIndex } from "../../directory/index-file.ts";
+import { printable } from "../../directory/text.ts";
 import { openValidDirectory, outPath } from "../directory.ts";
 import { printFindings } from "../findings.ts";
 import { examples, jsonOption, rootOption } from "../options.ts";
@@ -25,14 +25,11 @@ export function define(command: Command): void {
 async function run(options: Options): Promise<void> {
   const directory = await openValidDirectory(options);
   if (!directory) return options.json ? undefined : print("The index was not written.");
-  const { root, count, entries, findings } = directory;
-  const index = buildIndex(entries);
+  const { root, count, items, findings } = directory;
   const out = outPath(root, options.out, "public/index.json");
-  writeIndex(out, index);
+  const { digest, counts } = publishIndex(out, items);
 
-  if (options.json) return printJson({ entries: count, findings, out, digest: index.digest });
+  if (options.json) return printJson({ entries: count, findings, out, digest });
   printFindings(findings);
-  print(
-    `Wrote ${printable(options.out ?? relative("", out))}: ${plural(index.agents.length, "agent")}, ${plural(index.skills.length, "skill")}.`,
-  );
+  print(`Wrote ${printable(options.out ?? relative("", out))}: ${counts}.`);
 }

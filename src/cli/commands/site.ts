@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { readReport, writeReport } from "../../agent/health/file.ts";
 import { mergeReports, type Report } from "../../agent/health/report.ts";
 import { describeError } from "../../directory/errors.ts";
-import { buildIndex, writeIndex } from "../../directory/index-file.ts";
+import { publishIndex } from "../../directory/index-file.ts";
 import { plural, printable } from "../../directory/text.ts";
 import { renderCatalogue } from "../../site/catalogue.tsx";
 import { checkFolder, removeOldPages, writeFiles } from "../../site/publish.ts";
@@ -32,22 +32,20 @@ export function define(command: Command): void {
 async function run(options: Options): Promise<void> {
   const directory = await openValidDirectory(options);
   if (!directory) return options.json ? undefined : print("The catalogue was not written.");
-  const { root, config, count, entries, findings } = directory;
+  const { root, config, count, items, entries, findings } = directory;
   const out = outPath(root, options.out, "public");
   checkFolder(out);
 
   // The index goes first: nothing that follows may keep it from its readers.
-  const index = buildIndex(entries);
-  writeIndex(join(out, "index.json"), index);
+  const { digest, counts } = publishIndex(join(out, "index.json"), items);
 
   const report = await gatherHealth(out, root);
   const repository = findRepository(config.repository, root, process.env);
   const files = renderCatalogue({ entries, title: config.title, repository, report, now: Date.now() });
   const removed = removeOldPages(out, await writeFiles(out, files));
 
-  if (options.json) return printJson({ entries: count, findings, out, digest: index.digest, removed });
+  if (options.json) return printJson({ entries: count, findings, out, digest, removed });
   printFindings(findings);
-  const counts = `${plural(index.agents.length, "agent")}, ${plural(index.skills.length, "skill")}`;
   const gone = removed ? `; removed ${plural(removed, "old page")}` : "";
   print(`Wrote ${printable(options.out ?? relative("", out))}: ${counts}${gone}.`);
 }
