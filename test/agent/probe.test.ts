@@ -248,3 +248,10 @@ test("a 1.0 agent is recognised whichever error it gives to message/send", async
   });
   expect((await probeAt(url)).checks.find(({ id }) => id === "send")?.message).toContain("takes only A2A 1.0");
 });
+
+test("a skipped check names the check that stopped it, not a later fault", async () => {
+  const { checks } = await probeAt((await serve(except(isTurn, html500))).url);
+  expect(checks.filter(({ status }) => status === "skip")).toEqual(
+    ["reply", "ready"].map((id) => ({ id, status: "skip", message: "Not tried, since send failed" })),
+  );
+});

@@ -43,7 +43,7 @@ function checkJson({ card: { repairs }, answer }: FetchedCard): Check {
   if (repairs.length === 0) return pass("card-json", "It is an agent card, in clean UTF-8 JSON");
   return warn(
     "card-json",
-    `Roster ${listed(repairs, "and")}`,
+    `Roster ${excerpt(listed(repairs, "and"), 500)}`,
     "Write the standard form: other readers may not repair it.",
   );
 }

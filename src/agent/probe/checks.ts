@@ -49,11 +49,17 @@ const FIXES: Record<Fault, string> = {
 
 export const failure = (id: CheckId, { message, fault }: AgentError): Check => fail(id, message, FIXES[fault]);
 
-/** The planned checks in order. One that was not made is skipped, with the check that stopped it as its reason. */
+/** The checks that later ones depend on, latest first. */
+const GATES: readonly CheckId[] = ["reply", "send", "card-url", "card-json", "card-reachable", "descriptor"];
+
+/** The planned checks in order. One that was not made is skipped, and names the check that stopped it. */
 export function complete(plan: readonly CheckId[], made: readonly Check[]): Check[] {
-  const blocker = made.findLast(({ status }) => status === "fail") ?? made.find(({ status }) => status === "skip");
-  const reason = `Not tried, since ${blocker?.id} ${blocker?.status === "fail" ? "failed" : "was skipped"}`;
-  return plan.map((id) => made.find((check) => check.id === id) ?? skip(id, reason));
+  const stoppers = GATES.flatMap((gate) => made.filter(({ id, status }) => id === gate && /fail|skip/.test(status)));
+  return plan.map((id, at) => {
+    const stopper = stoppers.find((check) => plan.indexOf(check.id) < at);
+    const reason = `Not tried, since ${stopper?.id} ${stopper?.status === "fail" ? "failed" : "was skipped"}`;
+    return made.find((check) => check.id === id) ?? skip(id, reason);
+  });
 }
 
 export type Verdict = "conforms" | "incomplete" | "fails";

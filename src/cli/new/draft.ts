@@ -83,7 +83,7 @@ export function draftOf(setting: Setting, answers: Answers): Draft {
   const own = claimsOf(file, { kind, stem }, inspection.data);
   inspection.problems.push(...(checkAcross([...taken, own], (claims) => Number(claims === own)).get(file) ?? []));
 
-  const source = new Source(text);
+  const source = new Source(inspection.text);
   const holds = (flag: Flag, line: number): boolean => {
     const { key, value, exact } = source.find(FIELDS[flag].path);
     if (!exact || !key || !value) return false;
