@@ -52,20 +52,17 @@ export const restoreLiterals = (json: string): string => (json.includes(MARK) ? 
 export const writeJson = (value: unknown, indent?: number): string =>
   restoreLiterals(JSON.stringify(value, null, indent));
 
-/** A copy with every string, keys included, and every literal passed through a function. */
-export function mapJson(
-  value: unknown,
-  text: (text: string) => string,
-  literal = (kept: NumberLiteral): unknown => kept,
-) {
-  const map = (item: unknown): unknown => {
-    if (typeof item === "string") return text(item);
-    if (item instanceof NumberLiteral) return literal(item);
-    if (Array.isArray(item)) return item.map(map);
-    return isObject(item) ? Object.fromEntries(Object.entries(item).map(([key, v]) => [text(key), map(v)])) : item;
-  };
-  return map(value);
+/** A copy with every string, keys included, passed through a function. */
+export function mapTexts(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapTexts(item, change)]));
 }
 
-/** A copy with ordinary numbers, for code that does not know literals. */
-export const plainJson = (value: unknown): unknown => mapJson(value, String, ({ text }) => Number(text));
+/** A value with ordinary numbers, for code that does not know literals, and its JSON. */
+export function withoutLiterals(value: unknown): { plain: unknown; json: string } {
+  const marked = JSON.stringify(value);
+  const json = restoreLiterals(marked);
+  return { plain: json === marked ? value : JSON.parse(json), json };
+}

@@ -2,13 +2,16 @@
 import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
 import { describeError, RosterError } from "../../directory/errors.ts";
 import { shorten } from "../../directory/text.ts";
-import { isObject, plainJson } from "../json.ts";
+import { isObject, withoutLiterals } from "../json.ts";
+import { weightOf } from "./cost.ts";
 import { TooSlow, withDeadline } from "./deadline.ts";
 
 export type JsonSchema = Record<string, unknown>;
 
 const COMPILE_MS = 2000;
 const CHECK_MS = 500;
+// Work that is sure to stay under these needs no deadline.
+const QUICK = { schemaLength: 16_384, steps: 2_000_000 };
 // A schema that has just used up its time gets far less, so that a run of bad values cannot stall other calls.
 const PENALTY = { checkMs: 25, lastsMs: 60_000 };
 
@@ -60,9 +63,11 @@ export function schemaFault(schema: JsonSchema): string | undefined {
   metaschema ??= new Ajv(OPTIONS).getSchema("http://json-schema.org/draft-07/schema") as ValidateFunction;
   const validate = metaschema;
   try {
-    if (!withDeadline(COMPILE_MS, () => validate(plainJson(schema)))) return explain(validate.errors ?? []);
+    const { plain, json } = withoutLiterals(schema);
+    const valid = json.length < QUICK.schemaLength ? validate(plain) : withDeadline(COMPILE_MS, () => validate(plain));
+    if (!valid) return explain(validate.errors ?? []);
     // Compiling costs more than the rest of discovery, so it waits for a call unless a reference may be remote.
-    if (/"\$ref":"[^#]/.test(JSON.stringify(schema))) checkerOf(schema);
+    if (/"\$ref":"[^#]/.test(json)) checkerOf(schema);
     return undefined;
   } catch (error) {
     return describeError(error);
@@ -73,13 +78,15 @@ type Checker = (value: unknown) => string | undefined;
 
 function compile(schema: JsonSchema): Checker {
   const ajv = new Ajv(COMPILING);
-  const validate = withDeadline(COMPILE_MS, () => ajv.compile(asDraft7(plainJson(schema)) as JsonSchema));
+  const validate = withDeadline(COMPILE_MS, () => ajv.compile(asDraft7(withoutLiterals(schema).plain) as JsonSchema));
+  const weight = weightOf(schema);
   let penaltyEnds = 0;
   return (value) => {
-    const plain = plainJson(value);
+    const { plain, json } = withoutLiterals(value);
     try {
       const ms = performance.now() < penaltyEnds ? PENALTY.checkMs : CHECK_MS;
-      return withDeadline(ms, () => validate(plain)) ? undefined : explain(validate.errors ?? []);
+      const valid = weight * json.length < QUICK.steps ? validate(plain) : withDeadline(ms, () => validate(plain));
+      return valid ? undefined : explain(validate.errors ?? []);
     } catch (error) {
       if (!(error instanceof TooSlow)) throw unusable(error);
       penaltyEnds = performance.now() + PENALTY.lastsMs;

@@ -11,7 +11,7 @@ import { TEXT_CLASS, textInstance } from "../contract/plain.ts";
 import { type Result, readResult } from "../contract/result.ts";
 import { checkerOf } from "../contract/schema.ts";
 import type { Spec } from "../contract/spec.ts";
-import { mapJson, member, restoreLiterals, withLiterals } from "../json.ts";
+import { mapTexts, member, restoreLiterals, withLiterals } from "../json.ts";
 import type { LiveAgent } from "../registry/discover.ts";
 import { type Ending, failure, type Run } from "./envelope.ts";
 
@@ -49,7 +49,7 @@ async function invoke({ target, spec }: LiveAgent, { request, traceId }: Run, ex
   const posted = await post(target, { dialect: "1.0", method: "SendMessage", params }, exchange);
   const reply = member(withLiterals({ result: resultOf(posted) }, textOf(posted.answer)), "result");
   const { credential } = target;
-  const result = readResult(resultIn(credential ? mapJson(reply, credential.hide) : reply));
+  const result = readResult(resultIn(credential ? mapTexts(reply, credential.hide) : reply));
   expectPayload(spec, result);
   return result;
 }

@@ -1,0 +1,136 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { Agent, request } from "node:http";
+import { join } from "node:path";
+import { BIN, bareNode, median, race, ratio, roster, scratch } from "../measure.ts";
+
+const CALLERS = 64;
+const TOKEN = "benchmark";
+const SERVERS = ["--import", import.meta.resolve("tsx"), join(import.meta.dirname, "../live/servers.ts")];
+
+async function start(args: string[], cwd = ".") {
+  const env = { ...process.env, ROSTER_CALLER_TOKEN: TOKEN };
+  const child = spawn(process.execPath, args, { cwd, env, stdio: ["ignore", "pipe", "ignore"] });
+  process.on("exit", () => child.kill());
+  const url = /http:\S+/.exec(String(await once(child.stdout, "data")))?.[0] ?? "";
+  return { url, child };
+}
+
+const agents = await start(SERVERS);
+const numbered = (count: number) => Array.from({ length: count }, (_, n) => ({ url: `${agents.url}/a${n}` }));
+
+function site(entries: object[]): string {
+  const cwd = scratch();
+  writeFileSync(join(cwd, "agents.yaml"), JSON.stringify({ agents: entries }));
+  writeFileSync(
+    join(cwd, "lab.yaml"),
+    "profile_id: lab\nagents: {bench.a0: advise, bench.instant: advise, plain: advise}",
+  );
+  writeFileSync(join(cwd, "input.json"), JSON.stringify(input));
+  return cwd;
+}
+const serve = (entries: object[]) => start([BIN, "serve", "--port", "0", "--profile", "lab.yaml"], site(entries));
+
+const agent = new Agent({ keepAlive: true, timeout: 2000 });
+
+/** One request. An answer that is not 200 would time the wrong thing, so it throws. */
+function send(url: string, body?: string): Promise<void> {
+  const options = { agent, method: body ? "POST" : "GET", headers: { authorization: `Bearer ${TOKEN}` } };
+  return new Promise((done, fail) => {
+    const sent = request(url, options, (answer) => {
+      if (answer.statusCode !== 200) fail(new Error(`${url} answered ${answer.statusCode}`));
+      answer.on("end", done).resume();
+    });
+    sent.on("error", fail).end(body);
+  });
+}
+
+/** Requests a second, with every caller busy. */
+async function rate(url: string, body: object | undefined, count: number): Promise<number> {
+  const json = JSON.stringify(body);
+  const start = performance.now();
+  let left = count;
+  const caller = async (): Promise<void> => {
+    while (left-- > 0) await send(url, json);
+  };
+  await Promise.all(Array.from({ length: CALLERS }, caller));
+  return (1000 * count) / (performance.now() - start);
+}
+
+async function compare(what: string, ours: () => Promise<number>, theirs: () => Promise<number>, target: string) {
+  const rates: [number[], number[]] = [[], []];
+  for (let round = 0; round < 3; round++) {
+    rates[0].push(await ours());
+    rates[1].push(await theirs());
+  }
+  ratio(what, median(rates[0]), median(rates[1]), target, "/s");
+}
+
+const input = { schema_class: "Question", text: "When is high water?" };
+const hanging = { url: `${agents.url}/hanging`, timeout_s: 2 };
+
+// One by one is timed on a sample, as all 1,000 would take 50 seconds.
+const times = await race(
+  {
+    thousand: roster(["agents", "--json"], { cwd: site(numbered(1000)) }),
+    withHanging: roster(["agents", "--json"], { cwd: site([hanging, ...numbered(1000)]) }),
+    twenty: async () => {
+      for (let n = 0; n < 20; n++) await send(`${agents.url}/a${n}/card`);
+    },
+    call: roster(["call", "bench.a0", "--input", "input.json", "--profile", "lab.yaml"], { cwd: site(numbered(1)) }),
+    bareNode,
+  },
+  3,
+);
+ratio("1,000 cards of 50 ms one by one / roster agents", 50 * times.twenty, times.thousand, "at least 25");
+ratio("the same with a hanging agent / its time-out", times.withHanging, 1000 * hanging.timeout_s, "about 1");
+ratio("roster call, less the agent's 70 ms / node -e 0", times.call - 70, times.bareNode, "");
+
+for (const [size, count] of [
+  [10, 20_000],
+  [1000, 1000],
+] as const) {
+  const ours = await serve(numbered(size));
+  const file = join(scratch(), "agents.json");
+  writeFileSync(file, await (await fetch(`${ours.url}/agents`)).text());
+  const bare = await start([...SERVERS, file]);
+  const list =
+    ({ url }: typeof bare) =>
+    () =>
+      rate(`${url}/agents`, undefined, count);
+  await compare(`GET /agents, ${size} agents / a bare server`, list(ours), list(bare), "at least 0.5");
+  for (const { child } of [ours, bare]) child.kill();
+}
+
+const live = await serve([
+  ...numbered(1),
+  { url: `${agents.url}/instant` },
+  { name: "plain", protocol: "a2a", url: `${agents.url}/plain` },
+]);
+const metadata = { "dd.input_ref": "input:0", "dd.input_hash": "0".repeat(64) };
+const direct = (part: object) => () =>
+  rate(`${agents.url}/a0/a2a`, { id: 1, params: { message: { parts: [part], metadata } } }, 5000);
+const through =
+  (id: string, body: object, count = 5000) =>
+  () =>
+    rate(`${live.url}/agents/${id}/invoke`, body, count);
+await compare(
+  "64 callers, a Data Director agent of 20 ms / direct",
+  through("bench.a0", { input }),
+  direct({ data: { input } }),
+  "at least 0.7",
+);
+await compare(
+  "64 callers, a plain agent of 20 ms / direct",
+  through("plain", { text: input.text }),
+  direct({ text: input.text }),
+  "at least 0.7",
+);
+
+const resident = (): number => Number(execFileSync("ps", ["-o", "rss=", "-p", String(live.child.pid)])) / 1024;
+await through("bench.instant", { input }, 20_000)();
+const before = resident();
+await through("bench.instant", { input }, 100_000)();
+ratio("memory after 100,000 more calls / before", resident(), before, "about 1", "MiB");
+for (const { child } of [live, agents]) child.kill();
