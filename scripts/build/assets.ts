@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { writeFile } from "atomically";
 import { globbySync } from "globby";
 import { build } from "rolldown";
+import { writeAtomically } from "../../src/directory/write.ts";
 
 /**
  * Turns a folder's `browser/NAME.entry.ts(x)` and `browser/NAME.css` into the strings `assets["NAME.js"]` and
@@ -24,5 +24,5 @@ export async function generateAssets(folder: string): Promise<void> {
     });
     assets[basename(input).replace(/\.entry\.tsx?$/, ".js")] = output[0].code;
   }
-  await writeFile(`src/${folder}/generated/assets.ts`, `export const assets = ${JSON.stringify(assets)};\n`);
+  writeAtomically(`src/${folder}/generated/assets.ts`, `export const assets = ${JSON.stringify(assets)};\n`);
 }

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { _, Ajv2020 } from "ajv/dist/2020.js";
 import standalone from "ajv/dist/standalone/index.js";
 import formats from "ajv-formats";
-import { writeFile } from "atomically";
 import { compile } from "json-schema-to-typescript";
+import { writeAtomically } from "../../src/directory/write.ts";
 
 const OUT = "src/directory/generated";
 const NAMES = ["agent", "skill", "index", "config"] as const;
@@ -13,15 +13,15 @@ const schemas = Object.fromEntries(
 
 /** Derives the types and the validators from `schemas/`. Compiling a schema at each start would double a small run. */
 export async function generateFormats(): Promise<void> {
-  await writeFile(`${OUT}/schemas.ts`, `export const schemas = ${JSON.stringify(schemas)};\n`);
-  await writeFile(`${OUT}/validators.ts`, validators());
+  writeAtomically(`${OUT}/schemas.ts`, `export const schemas = ${JSON.stringify(schemas)};\n`);
+  writeAtomically(`${OUT}/validators.ts`, validators());
   for (const name of ["agent", "skill", "config"]) {
     // These keywords only narrow a string, which a type cannot express.
     const shape = JSON.stringify(schemas[name], (key, value) =>
       /^(anyOf|if|then|not)$/.test(key) ? undefined : value,
     );
     const types = await compile(JSON.parse(shape), name, { format: false, ignoreMinAndMaxItems: true });
-    await writeFile(`${OUT}/${name}.ts`, types);
+    writeAtomically(`${OUT}/${name}.ts`, types);
   }
 }
 

@@ -1,11 +1,24 @@
-import { writeFileSync } from "atomically";
+// Not `atomically` or `write-file-atomic`: on a full disk both take a short write for a whole one, and so replace a
+// good file with the start of the new one.
+import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { describeError, RosterError } from "./errors.ts";
 
-/** Replaces a file whole or not at all, and makes its folder if need be. */
-export function writeAtomically(path: string, content: string | Uint8Array): void {
+/** Replaces a file whole or not at all, and makes its folder if need be. With no `mode`, it keeps the one it had. */
+export function writeAtomically(path: string, content: string | Uint8Array, mode?: number): void {
+  let draft: string | undefined;
   try {
-    writeFileSync(path, content, { timeout: 0 });
+    mkdirSync(dirname(path), { recursive: true });
+    const old = statSync(path, { throwIfNoEntry: false });
+    // Renaming over a device or a pipe, such as /dev/stdout, would remove it.
+    if (old && !old.isFile()) throw new Error("it is not a regular file");
+    const target = old ? realpathSync(path) : path;
+    draft = `${target}.${process.pid}-${Date.now()}.tmp`;
+    writeFileSync(draft, content, { flag: "wx", flush: true, mode });
+    if (old) chmodSync(draft, mode ?? old.mode);
+    renameSync(draft, target);
   } catch (cause) {
+    if (draft) rmSync(draft, { force: true });
     throw new RosterError(`Cannot write ${path}: ${describeError(cause).replace(/^.*: /s, "")}.`, { cause });
   }
 }

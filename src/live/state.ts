@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeFileSync } from "atomically";
 import { describeError, RosterError } from "../directory/errors.ts";
 import { readText } from "../directory/read.ts";
+import { writeAtomically } from "../directory/write.ts";
 import { StorageError } from "./errors.ts";
 
 export const DEFAULT_STATE = ".roster";
@@ -31,9 +31,9 @@ export function prepareState(state: string): void {
 /** Replaces a file atomically with one that only its owner can read. */
 export function writePrivate(path: string, text: string): void {
   try {
-    writeFileSync(path, text, { mode: 0o600, timeout: 0 });
+    writeAtomically(path, text, 0o600);
   } catch (cause) {
-    throw new StorageError(`Cannot write ${path}: ${describeError(cause)}.`, { cause });
+    throw new StorageError(describeError(cause), { cause });
   }
 }
 

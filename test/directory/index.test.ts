@@ -9,7 +9,7 @@ import { fieldPaths, schemaAt } from "../../src/directory/explain/schema.ts";
 import { schemas } from "../../src/directory/generated/schemas.ts";
 import { parseIndex } from "../../src/directory/index-file.ts";
 import { buildIndex, loadDirectory, readIndex } from "../../src/directory/library.ts";
-import { roster } from "../support/cli.ts";
+import { BIN, exec, FULL_DISK, roster } from "../support/cli.ts";
 import { agent, entryFiles, folder, skill, writeFiles } from "../support/files.ts";
 
 const indexOf = (...agents) => buildIndex(agents.map((data) => ({ kind: "agent", file: "", data })));
@@ -37,6 +37,15 @@ test("the order of keys and of entries makes no difference to the bytes", () => 
   fc.assert(
     fc.property(shuffled, (pairs) => JSON.stringify(indexOf(agent("b"), Object.fromEntries(pairs))) === expected),
   );
+});
+
+test("a full disk leaves the last index whole, and nothing beside it", async () => {
+  const agents = Array.from({ length: 40 }, (_, n) => agent(`agent-${n}`));
+  const cwd = folder({ ...entryFiles(...agents), "public/index.json": "the last one" });
+  const { status, stderr } = await exec(FULL_DISK[0], [...FULL_DISK.slice(1), process.execPath, BIN, "index"], { cwd });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/Cannot write .*index.json: file too large/)]);
+  expect(readdirSync(join(cwd, "public"))).toEqual(["index.json"]);
+  expect(readFileSync(join(cwd, "public/index.json"), "utf8")).toBe("the last one");
 });
 
 test("an invalid registry writes nothing and leaves the last index whole", async () => {

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { exec, roster } from "../support/cli.ts";
+import { exec, FULL_DISK, roster } from "../support/cli.ts";
 import { agent, fakeToken, writeFiles } from "../support/files.ts";
 import { agentMessage, closedPort, guideAgent, guideCard, serve } from "../support/servers.ts";
 import { CALLER, echo, host, indexOf, OPERATOR, site, startServe } from "./support.ts";
@@ -230,6 +230,14 @@ test("a bad registration is refused with its cause, and nothing is stored", asyn
   }
   expect((await server.operate("", { id: "a", endpoint: url, description: "x".repeat(200_000) })).status).toBe(413);
   expect((await server.operate("", undefined, "GET")).json).toEqual({ agents: [] });
+});
+
+test("a full disk refuses a registration and keeps the earlier ones", async () => {
+  const server = await startServe(site([]), { wrap: FULL_DISK });
+  const first = { id: "a", protocol: "rest", endpoint: await closedPort() };
+  await server.operate("", first);
+  expect((await server.operate("", { ...first, id: "b", description: "x".repeat(20_000) })).status).toBe(507);
+  expect((await server.operate("", undefined, "GET")).json.agents).toMatchObject([first]);
 });
 
 test("registrations made at the same moment are all kept", async () => {

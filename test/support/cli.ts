@@ -15,4 +15,7 @@ export function exec(program: string, args: string[], { cwd = PROJECT, env = {},
   });
 }
 
+/** Put before a command: past 8 KiB, a write is cut short and the next one fails, as on a disk that fills up. */
+export const FULL_DISK = ["bash", "-c", 'ulimit -f 8; exec "$@"', "-"];
+
 export const roster = (args: string[], options = {}) => exec(process.execPath, [BIN, ...args], options);
