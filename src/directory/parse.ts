@@ -21,13 +21,17 @@ const TOO_DEEP = tooComplex(
 );
 const TOO_WIDE = tooComplex("The file's aliases (`*name`) expand too far.", "Write the values out instead.");
 
-/** The values of one YAML 1.2 document. With `textOnly`, every scalar stays the string that was typed. */
+// The library exports `types`, and its declarations leave it out.
+const { types } = yaml as unknown as { types: { null: yaml.Type } };
+const TEXT_SCHEMA = yaml.FAILSAFE_SCHEMA.extend({ implicit: [types.null] });
+
+/** The values of one YAML 1.2 document. With `textOnly`, every scalar but a null stays the string that was typed. */
 export function parseYaml(text: string, { textOnly = false } = {}): Parsed {
   // The parser shares an alias's value, except in a key, where it joins the values into a string.
   const anchored = text.includes("&");
   if (anchored && (text.match(/[\s[{,:]\*[^\s*]/g)?.length ?? 0) > ALIAS_LIMIT) return TOO_WIDE;
   try {
-    const options = { schema: textOnly ? yaml.FAILSAFE_SCHEMA : yaml.CORE_SCHEMA, maxDepth: DEPTH_LIMIT + 2 };
+    const options = { schema: textOnly ? TEXT_SCHEMA : yaml.CORE_SCHEMA, maxDepth: DEPTH_LIMIT + 2 };
     const data = yaml.load(text, options);
     return (anchored && overBudget(data, 0, { left: EXPANSION_LIMIT * text.length })) || { data };
   } catch (error) {

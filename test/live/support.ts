@@ -5,6 +5,7 @@ import { expect, onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { buildIndex } from "../../src/directory/index-file.ts";
 import { dataDirectorAgent, plainAgent } from "../../src/live/library.ts";
+import { openLog } from "../../src/live/run/log.ts";
 import { BIN } from "../support/cli.ts";
 import { fakeToken, folder } from "../support/files.ts";
 import { serve } from "../support/servers.ts";
@@ -73,6 +74,18 @@ export const indexOf = (...agents) =>
 /** An operator's folder, with `agents.yaml` and the profile `lab.yaml`. */
 export const site = (agents: object[], files = {}) =>
   folder({ "agents.yaml": stringify({ agents }), "lab.yaml": stringify(PROFILE), ...files });
+
+export async function idsIn(log) {
+  const ids: string[] = [];
+  for await (const id of log.ids()) ids.push(id);
+  return ids;
+}
+
+/** The envelopes in an operator's folder, newest first. */
+export async function storedIn(cwd: string) {
+  const log = openLog(join(cwd, ".roster/envelopes"));
+  return Promise.all((await idsIn(log)).map(async (id) => JSON.parse(await log.read(id))));
+}
 
 export const eventually = (read: () => unknown) => expect.poll(read, { timeout: 20_000, interval: 50 });
 

@@ -30,9 +30,9 @@ function mountOld(url: string, reply: Reply) {
   ];
 }
 
-function mountCurrent(url: string, reply: Reply, enabled: boolean) {
+function mountCurrent(url: string, reply: Reply, enabled: boolean, { capabilities = {}, artifact = undefined }) {
   const card = AgentCard.fromJSON({
-    ...guideCard(),
+    ...guideCard({ capabilities }),
     supportedInterfaces: (enabled ? ["1.0", "0.3"] : ["1.0"]).map((protocolVersion) => ({
       url,
       protocolBinding: "JSONRPC",
@@ -46,7 +46,12 @@ function mountCurrent(url: string, reply: Reply, enabled: boolean) {
       if (reply === "throw") throw new Error("out of ink");
       const parts = [{ text: `You said: ${userMessage.parts[0].content.value}` }];
       const status = { state: "TASK_STATE_COMPLETED" };
-      const task = Task.fromJSON({ id: taskId, contextId, status, artifacts: [{ artifactId: "a", parts }] });
+      const task = Task.fromJSON({
+        id: taskId,
+        contextId,
+        status,
+        artifacts: [{ artifactId: "a", parts, ...artifact?.(userMessage) }],
+      });
       const message = Message.fromJSON({ messageId: randomUUID(), role: "ROLE_AGENT", parts });
       bus.publish(reply === "task" ? current.AgentEvent.task(task) : current.AgentEvent.message(message));
       bus.finished();
@@ -62,12 +67,15 @@ function mountCurrent(url: string, reply: Reply, enabled: boolean) {
   ];
 }
 
-/** An agent served by an official SDK. Its card declares a bearer token, which is enforced only if one is given. */
-export async function sdkAgent(sdk: (typeof SDKS)[number], { token = "", reply = "message" as Reply } = {}) {
+/**
+ * An agent served by an official SDK. Its card declares a bearer token, which is enforced only if one is given.
+ * On 1.x it may have `capabilities`, and an `artifact` made from the user's message.
+ */
+export async function sdkAgent(sdk: (typeof SDKS)[number], { token = "", reply = "message" as Reply, ...more } = {}) {
   const app = express();
   const server = await listen(app);
   const url = `${server.url}/a2a`;
-  const [card, calls] = sdk === "0.3" ? mountOld(url, reply) : mountCurrent(url, reply, sdk !== "1.x");
+  const [card, calls] = sdk === "0.3" ? mountOld(url, reply) : mountCurrent(url, reply, sdk !== "1.x", more);
   const guard = (request, response, next) =>
     !token || request.headers.authorization === `Bearer ${token}` ? next() : response.sendStatus(401);
   app.use("/.well-known/agent-card.json", card).use("/a2a", guard, calls);

@@ -11,6 +11,8 @@ export interface Call {
   dialect: Dialect;
   method: string;
   params: Json;
+  /** The URI of an extension that the call uses. The official servers refuse a call that omits a required one. */
+  extension?: string;
 }
 
 export interface Posted {
@@ -22,7 +24,8 @@ export interface Posted {
 }
 
 /** Posts one JSON-RPC call. In the 0.3 dialect it has no version header, as Trinity's calls have none. */
-export async function post(target: Target, { dialect, method, params }: Call, exchange: Exchange): Promise<Posted> {
+export async function post(target: Target, call: Call, exchange: Exchange): Promise<Posted> {
+  const { dialect, method, params, extension } = call;
   const id = randomUUID();
   const { address, credential, tenant } = target;
   const current = dialect === "1.0";
@@ -33,6 +36,7 @@ export async function post(target: Target, { dialect, method, params }: Call, ex
     params: current && tenant ? { tenant, ...params } : params,
   });
   const headers: Record<string, string> = current ? { "a2a-version": "1.0" } : {};
+  if (extension) headers["a2a-extensions"] = extension;
   const answer = await request(address, { ...exchange, body, headers, credential });
   return { id, dialect, answer, reply: objectOf(answer) };
 }

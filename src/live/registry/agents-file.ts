@@ -25,10 +25,6 @@ const ENTRY = {
   description: optional(text),
 };
 
-// Every scalar is read as the text that was typed, so that `name: 007` keeps its zeros.
-const withoutNulls = (entry: Record<string, unknown>): Record<string, unknown> =>
-  Object.fromEntries(Object.entries(entry).filter(([, value]) => !["", "~", "null"].includes(value as string)));
-
 function sourceOf(entry: unknown, where: string, env: NodeJS.ProcessEnv): Source {
   const written = isObject(entry) && Object.keys(entry).find((key) => !(key in ENTRY) && isCredentialName(key));
   if (written) {
@@ -36,11 +32,7 @@ function sourceOf(entry: unknown, where: string, env: NodeJS.ProcessEnv): Source
       `${where} has \`${written}\`. Put the credential in a variable, and name that in \`token_env\`.`,
     );
   }
-  const { url, name, protocol, token_env, ...more } = readFields(
-    isObject(entry) ? withoutNulls(entry) : entry,
-    ENTRY,
-    where,
-  );
+  const { url, name, protocol, token_env, ...more } = readFields(entry, ENTRY, where);
   const hasCard = !protocol || protocol === "a2a";
   if (!hasCard && !name) throw new RosterError(`${where} has no \`name\`. With no card, that is the agent's id.`);
   const scheme = more.auth_scheme ?? (more.auth_header ? "api_key" : token_env ? "bearer" : "none");
@@ -48,8 +40,8 @@ function sourceOf(entry: unknown, where: string, env: NodeJS.ProcessEnv): Source
   const token = token_env && env[token_env]?.trim();
   return {
     from: "agents.yaml",
-    label: name ?? url,
-    id: protocol && name,
+    label: name || url,
+    id: (protocol && name) || undefined,
     protocol,
     [hasCard ? "card_url" : "endpoint"]: url,
     auth: { scheme, header: more.auth_header },
@@ -75,6 +67,7 @@ export function parseAgentsFile(data: unknown, path: string, env: NodeJS.Process
 
 export function readAgentsFile(path: string, env: NodeJS.ProcessEnv): Listed {
   try {
+    // As typed, so that `name: 007` keeps its zeros.
     return parseAgentsFile(readSettings(path, { textOnly: true }).data, path, env);
   } catch (cause) {
     throw cause instanceof RosterError ? new RegistryError(cause.message, { cause }) : cause;

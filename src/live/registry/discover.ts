@@ -1,4 +1,4 @@
-import { type FetchedCard, fetchCard, findCard } from "../../agent/card/fetch.ts";
+import { CARD_SECONDS, type FetchedCard, fetchCard, findCard } from "../../agent/card/fetch.ts";
 import { AgentError, attempt, excerpt } from "../../agent/errors.ts";
 import { expectSuccess } from "../../agent/http/answer.ts";
 import { type Exchange, within } from "../../agent/http/client.ts";
@@ -35,8 +35,6 @@ export interface LiveAgent {
 export type Discovery = LiveAgent | { state: "unavailable" | "incompatible"; reason: string };
 
 const AUTHORS: Record<From, Author> = { "agents.yaml": "user", registration: "operator", index: "stranger" };
-// The operator chooses the time-outs in agents.yaml. Nobody chose one for the rest.
-export const CARD_SECONDS = 10;
 const GATEWAY_FAULTS = [502, 503, 504];
 
 export const addressFrom = (from: From, url: string, reach: Reach): Address => addressOf(url, AUTHORS[from], reach);
@@ -78,6 +76,7 @@ function withoutToken(spec: Spec, { credential }: Target): Spec {
 async function contact(source: Source, reach: Reach, previous: Discovery | undefined): Promise<LiveAgent> {
   const { from, protocol = "a2a", auth, token, model } = source;
   const exchange = {
+    // The operator chooses the time-outs in agents.yaml. Nobody chose one for the rest.
     deadline: within(from === "agents.yaml" ? source.seconds : CARD_SECONDS),
     transport: reach.transport,
   };

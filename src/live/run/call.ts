@@ -10,7 +10,7 @@ import { type Instance, invocationMessage, resultIn } from "../contract/messages
 import { TEXT_CLASS, textInstance } from "../contract/plain.ts";
 import { type Result, readResult } from "../contract/result.ts";
 import { checkerOf } from "../contract/schema.ts";
-import type { Spec } from "../contract/spec.ts";
+import { SPEC_EXTENSION, type Spec } from "../contract/spec.ts";
 import { mapTexts, member, restoreLiterals, withLiterals } from "../json.ts";
 import type { LiveAgent } from "../registry/discover.ts";
 import { type Ending, failure, type Run } from "./envelope.ts";
@@ -46,7 +46,11 @@ function expectPayload(spec: Spec, { payload }: Result): void {
 
 async function invoke({ target, spec }: LiveAgent, { request, traceId }: Run, exchange: Exchange): Promise<Result> {
   const params = { message: invocationMessage(request, traceId) };
-  const posted = await post(target, { dialect: "1.0", method: "SendMessage", params }, exchange);
+  const posted = await post(
+    target,
+    { dialect: "1.0", method: "SendMessage", params, extension: SPEC_EXTENSION },
+    exchange,
+  );
   const reply = member(withLiterals({ result: resultOf(posted) }, textOf(posted.answer)), "result");
   const { credential } = target;
   const result = readResult(resultIn(credential ? mapTexts(reply, credential.hide) : reply));

@@ -1,6 +1,6 @@
 // The operator API, at the paths and with the bodies of Trinity's.
 import { Hono } from "hono";
-import { fetchCard } from "../../agent/card/fetch.ts";
+import { CARD_SECONDS, fetchCard } from "../../agent/card/fetch.ts";
 import { AgentError, attempt } from "../../agent/errors.ts";
 import { within } from "../../agent/http/client.ts";
 import { guardCredential } from "../../agent/http/guard.ts";
@@ -10,7 +10,7 @@ import { ID } from "../../directory/formats.ts";
 import { hider } from "../../directory/secrets.ts";
 import { slug } from "../../directory/text.ts";
 import { Conflict, StorageError, UnknownAgent } from "../errors.ts";
-import { addressFrom, CARD_SECONDS, discover } from "../registry/discover.ts";
+import { addressFrom, discover } from "../registry/discover.ts";
 import {
   lacksToken,
   type Registration,

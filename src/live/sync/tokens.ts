@@ -36,7 +36,7 @@ export function readTokens(path: string, ids: readonly string[]): { tokens: Map<
   const known = new Set(ids);
   const tokens = new Map<string, string>();
   for (const [id, value] of Object.entries(data).filter(([key]) => known.has(key))) {
-    if (value === null || value === "null" || value === "~") continue;
+    if (value === null) continue;
     if (typeof value !== "string" || !isSendable(value.trim())) {
       throw new RosterError(`${path}: the token of ${id} must be one line of ASCII text, in straight quotes.`);
     }
