@@ -1,8 +1,11 @@
 // The commands that pages offer to copy. Whatever a descriptor holds reaches the program as one plain argument.
+import { headerOf } from "../agent/http/credential.ts";
+import { sendCall } from "../agent/protocols/a2a.ts";
+import { PLAIN_PROTOCOLS } from "../agent/protocols/plain.ts";
 import type { Agent, Skill } from "../directory/formats.ts";
 
 const TOKEN = "$ROSTER_AGENT_TOKEN";
-const HELLO = { kind: "text", text: "Hello" };
+const HELLO = "Hello";
 
 const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
@@ -12,35 +15,27 @@ const quotedUrl = (url: string): string =>
 
 const curl = (url: string): string => `curl ${/[[\]]/.test(url) ? "--globoff " : ""}${quotedUrl(url)}`;
 
-const BODIES: Record<Agent["protocol"], (id: string) => object> = {
-  a2a: () => ({
-    jsonrpc: "2.0",
-    id: 1,
-    method: "message/send",
-    params: {
-      message: { kind: "message", role: "user", messageId: "hello-1", parts: [HELLO] },
-      configuration: { blocking: true },
-    },
-  }),
-  "openai-chat": (id) => ({ model: id, messages: [{ role: "user", content: HELLO.text }] }),
-  rest: () => ({ input: HELLO.text }),
-  trinity: () => ({ parts: [HELLO] }),
-};
+function bodyOf({ id, protocol }: Agent): object {
+  if (protocol !== "a2a") return PLAIN_PROTOCOLS[protocol].body(HELLO, { model: id });
+  const { method, params } = sendCall("0.3", { messageId: "hello-1", parts: [{ text: HELLO }] });
+  return { jsonrpc: "2.0", id: 1, method, params };
+}
 
 export const cardCommand = curl;
 
 /** One turn. With no `endpoint`, the reader puts the one from the agent's card in `AGENT_URL`. */
-export function turnCommand({ id, protocol, auth }: Agent, endpoint: string | undefined): string {
+export function turnCommand(agent: Agent, endpoint: string | undefined): string {
+  const { auth } = agent;
   const credential = {
     bearer: [`-H "Authorization: Bearer ${TOKEN}"`],
-    api_key: [`-H ${quoted(`${auth.header ?? "X-API-Key"}: `)}"${TOKEN}"`],
+    api_key: [`-H ${quoted(`${headerOf(auth)}: `)}"${TOKEN}"`],
     none: [],
   };
   return [
     endpoint ? curl(endpoint) : 'curl "$AGENT_URL"',
     ...credential[auth.scheme],
     "-H 'Content-Type: application/json'",
-    `-d ${quoted(JSON.stringify(BODIES[protocol](id)))}`,
+    `-d ${quoted(JSON.stringify(bodyOf(agent)))}`,
   ].join(" \\\n  ");
 }
 

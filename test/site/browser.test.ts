@@ -123,6 +123,13 @@ describeInBrowser("the catalogue", () => {
     expect({ missed, blocked }).toEqual({ missed: [], blocked: [] });
   }, 180_000);
 
+  test("shows every filter on a phone", async () => {
+    const { page } = await open();
+    await page.setViewportSize({ width: 320, height: 700 });
+    const edges = await page.$$eval("select", (menus) => menus.map((menu) => menu.getBoundingClientRect().right));
+    expect(edges.map((right) => right <= 320)).toEqual([true, true, true, true, true]);
+  });
+
   test("keeps hostile text as text, in every field", async () => {
     const text = (field) =>
       `</title></template>"'><img src=x onerror=alert(1)><script>alert(1)</script>$'&amp;${field}${"w".repeat(80)}`;

@@ -9,7 +9,7 @@ import { replyText, stateOf, textOfParts } from "./a2a-reply.ts";
 
 /** A protocol in which a turn is one POST. */
 export interface PlainProtocol {
-  body(text: string, target: Target): Json;
+  body(text: string, target: Pick<Target, "model">): Json;
   /** The text of a 2xx answer, with the credential hidden. */
   read(answer: Answer): string;
 }

@@ -1,3 +1,4 @@
+import { headerOf } from "../../agent/http/credential.ts";
 import type { Agent, Entry } from "../../directory/formats.ts";
 import { cardCommand, turnCommand } from "../commands.ts";
 import { Section, Snippet } from "../components/parts.tsx";
@@ -46,7 +47,7 @@ export function AgentPage({
 }) {
   const { protocol, auth, type, discovery, homepage, skills } = entry.data;
   const { current } = standing;
-  const schemes = { bearer: "Bearer token", api_key: `API key in ${auth.header ?? "X-API-Key"}`, none: "None" };
+  const schemes = { bearer: "Bearer token", api_key: `API key in ${headerOf(auth)}`, none: "None" };
   const facts = {
     Protocol: PROTOCOLS[protocol],
     Authentication: schemes[auth.scheme],

@@ -53,7 +53,7 @@ export function RegisterPage({ site }: { site: Site }) {
           <li>
             <h2>Describe your agent</h2>
             <p>
-              Answer a few questions, or add <code>--from-card</code> with a URL to start from its A2A card. Never put a
+              Add <code>--from-card</code> with a URL to start from its A2A card, or answer a few questions. Never put a
               credential in the file: you hand that to the operator yourself.
             </p>
             <Snippet label="Write the descriptor" text="npx --no roster new" />
