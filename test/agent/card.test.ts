@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { descriptorSkills, findDrift } from "../../src/agent/card/drift.ts";
 import { findCard } from "../../src/agent/card/fetch.ts";
-import { readCard } from "../../src/agent/card/read.ts";
+import { CARD_PATH, readCard } from "../../src/agent/card/read.ts";
 import { authOf } from "../../src/agent/card/security.ts";
 import { addressOf } from "../../src/agent/http/guard.ts";
 import { ID } from "../../src/directory/formats.ts";
@@ -102,6 +102,24 @@ describe("finding a card", () => {
       new URL(request.url).pathname === path ? Response.json(guideCard()) : new Response("<html>Home"),
     );
     expect((await find(url + given)).address.url.href).toBe(url + path);
+  });
+
+  test("from an endpoint, only if the host's card names it", async () => {
+    const { url } = await serve((request) =>
+      new URL(request.url).pathname === CARD_PATH ? Response.json(guideCard()) : new Response("", { status: 404 }),
+    );
+    expect((await find(`${url}/a2a/`)).address.url.href).toBe(url + CARD_PATH);
+    expect((await faultOf(() => find(`${url}/neighbour`))).status).toBe(404);
+  });
+
+  test.each([
+    ['```json\n{"name": "a"}\n```', "(line 1 has a Markdown code fence)"],
+    ['{\n  // ours\n  "name": "a"\n}', "(line 2 has a comment)"],
+    ['{\r\n"skills": [\r\n{},\r\n]}', "(line 3 has a comma with nothing after it)"],
+    ['{\n"name": "a"\n"url": "/"}', "(line 3)"],
+  ])("%j is diagnosed", async (text, words) => {
+    const { url } = await serve(() => new Response(text));
+    expect((await faultOf(() => find(url))).message).toContain(`is not valid JSON ${words}`);
   });
 
   test("a card past 1 MiB is refused", async () => {

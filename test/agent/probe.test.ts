@@ -255,3 +255,23 @@ test("a skipped check names the check that stopped it, not a later fault", async
     ["reply", "ready"].map((id) => ({ id, status: "skip", message: "Not tried, since send failed" })),
   );
 });
+
+test("a card that has moved to another origin is told to list that address, and gets no credential", async () => {
+  const moved = await serve(good, { tls: true });
+  const final = `${moved.url}/.well-known/agent-card.json`;
+  const { url } = await serve(() => Response.redirect(final));
+  const { checks } = await probeAt(
+    url,
+    { transport: networkTransport({ ca: authority().ca }) },
+    { allowPrivate: true },
+  );
+  expect(checks.filter(({ status }) => status === "fail")).toMatchObject([
+    { id: "card-url", fix: `Use the address that the card redirects to: ${final}` },
+  ]);
+  expect(moved.seen.map(({ method }) => method)).toEqual(["GET"]);
+});
+
+test("a local card that names its host otherwise is told so", async () => {
+  const { checks } = await probeAt((await serve(withCard({ url: "http://localhost:1/a2a" }))).url);
+  expect(checks.find(({ id }) => id === "card-url").fix).toContain("localhost is not 127.0.0.1");
+});

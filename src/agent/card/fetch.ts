@@ -2,11 +2,11 @@ import { AgentError, attempt, shown } from "../errors.ts";
 import { expectSuccess, isHtml, jsonOf, textOf } from "../http/answer.ts";
 import { type Answer, type Exchange, MIB, request } from "../http/client.ts";
 import { type Address, follow } from "../http/guard.ts";
-import { type Card, readCard } from "./read.ts";
+import { CARD_PATH, type Card, readCard } from "./read.ts";
 
 export const CARD_LIMIT = MIB;
 export const CARD_SECONDS = 10;
-const PATHS = ["/.well-known/agent-card.json", "/.well-known/agent.json"];
+const PATHS = [CARD_PATH, "/.well-known/agent.json"];
 
 export interface FetchedCard {
   card: Card;
@@ -36,7 +36,20 @@ function pathsFor({ pathname }: URL): string[] {
   return [...new Set(wellKnown ? [pathname, ...below] : [...below, pathname])];
 }
 
-/** Fetches a card from its own address or from an agent's base URL, trying both well-known paths. */
+/** The addresses at which a card says that its agent answers. */
+export const endpointsOf = ({ card, answer }: FetchedCard): URL[] =>
+  card.interfaces.flatMap(({ url }) => URL.parse(url, answer.address.url.href) ?? []);
+
+/** The host's own card, if it names this address as its endpoint. Any other may be that of a gateway or a neighbour. */
+async function cardNaming(endpoint: Address, exchange: Exchange): Promise<FetchedCard | undefined> {
+  const bare = ({ origin, pathname }: URL): string => origin + pathname.replace(/\/$/, "");
+  if (/^\/$|\.json$/.test(endpoint.url.pathname)) return undefined;
+  const found = await attempt(() => findCard(follow(endpoint, "/"), exchange));
+  if (found instanceof AgentError) return undefined;
+  return endpointsOf(found).map(bare).includes(bare(endpoint.url)) ? found : undefined;
+}
+
+/** Fetches a card from its own address, or from an agent's base URL or endpoint, trying both well-known paths. */
 export async function findCard(address: Address, exchange: Exchange): Promise<FetchedCard> {
   const { origin, search } = address.url;
   const failures: AgentError[] = [];
@@ -46,6 +59,8 @@ export async function findCard(address: Address, exchange: Exchange): Promise<Fe
     if (!found.answered || found.fault === "too-large") throw found;
     failures.push(found);
   }
+  const named = await cardNaming(address, exchange);
+  if (named) return named;
   // A home page says less about the missing card than the 404 does.
   throw failures.find(({ status, fault }) => status !== 404 && fault !== "html") ?? failures[0];
 }

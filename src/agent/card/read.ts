@@ -30,6 +30,8 @@ export interface Card {
   data: Json;
 }
 
+export const CARD_PATH = "/.well-known/agent-card.json";
+
 const A2A_KEYS = ["skills", "supportedInterfaces", "protocolVersion", "defaultInputModes", "securitySchemes"];
 const STANDARD_KEYS = new Set([
   ...A2A_KEYS,

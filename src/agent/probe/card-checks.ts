@@ -21,7 +21,8 @@ export function checkUnreadCard(error: AgentError): Check[] {
     return [fail("card-reachable", message, "Serve the card without asking for a credential.")];
   if (error.status !== 404) return [failure("card-reachable", error)];
   const fix =
-    "Serve the card at /.well-known/agent-card.json, or give its exact address. If it has none, give --protocol.";
+    "Serve the card at /.well-known/agent-card.json, or give its exact address. " +
+    "For an agent with no card, give --protocol, or probe a descriptor that has only its endpoint.";
   return [fail("card-reachable", message, fix)];
 }
 
@@ -83,10 +84,12 @@ export const checkReadCard = (fetched: FetchedCard, asked: string, agreed: Auth 
 ];
 
 /** `approved` is the origin that the credential is for, if the agent takes one. */
-export function checkUrl(target: Target, approved: string | undefined): Check {
+export function checkUrl(target: Target, { answer }: FetchedCard, approved: string | undefined): Check {
   const { url } = target.address;
   if (!approved || url.origin === approved) return pass("card-url", `Turns go to ${shown(url)}`);
   const message = `The card points at another origin, ${url.origin}, and the credential goes only to ${approved}`;
+  if (url.origin === answer.address.url.origin)
+    return fail("card-url", message, `Use the address that the card redirects to: ${shown(answer.address.url)}`);
   return fail("card-url", message, `Make the card's url relative, or put "endpoint: ${shown(url)}" in the descriptor.`);
 }
 

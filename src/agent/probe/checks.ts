@@ -27,7 +27,9 @@ export const fail = (id: CheckId, message: string, fix: string): Check => ({ id,
 export const skip = (id: CheckId, message: string, fix?: string): Check => ({ id, status: "skip", message, fix });
 
 const FIXES: Record<Fault, string> = {
-  address: "Use a public https address. Behind a proxy, make the card's url relative, such as /a2a.",
+  address:
+    "Use a public https address, or make the card's url relative, such as /a2a. " +
+    "Probe a local agent by the host name that its card uses: localhost is not 127.0.0.1.",
   credential: "Serve the agent over HTTPS, at the origin of the descriptor's endpoint or else of its card_url.",
   dns: "Check the spelling of the host, and that its DNS record is published.",
   refused: "Start the agent, and check the port.",

@@ -66,6 +66,7 @@ export async function discover(subject: Subject, options: DiscoveryOptions): Pro
   if (target instanceof AgentError) return { checks: [...checks, failure(card ? "card-url" : "send", target)] };
   if (!fetched) return { checks, target, auth };
 
-  const url = checkUrl(target, auth && auth.scheme !== "none" && !endpoint ? fetched.address.url.origin : undefined);
+  const approved = auth && auth.scheme !== "none" && !endpoint ? fetched.address.url.origin : undefined;
+  const url = checkUrl(target, fetched, approved);
   return { checks: [...checks, url], ...(url.status === "pass" && { card, target, auth }) };
 }
