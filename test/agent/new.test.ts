@@ -34,7 +34,7 @@ describe("from flags", () => {
       ...["--description", "Forecasts tides for a harbour.", "--skill", "forecast=Gives the next high water."],
     ]);
     expect(data).toEqual(agent("tide-watch", { added: month }));
-    expect(stdout).toMatch(/roster probe tide-watch .*\n.*git add registry\/agents\/tide-watch.yaml/);
+    expect(stdout).toMatch(/roster probe tide-watch\n[^#]*git add registry\/agents\/tide-watch.yaml\n[^#]*$/);
   });
 
   test("a skill, with values that YAML would take for something else", async () => {
@@ -63,6 +63,15 @@ describe("from flags", () => {
     expect([status, readdirSync(join(cwd, "registry"))]).toEqual([2, ["README.md"]]);
   });
 
+  test("a sentence gives a short skill id, and a host given as the card's address is pointed out", async () => {
+    const { data, stdout } = await create([
+      ...["--name", "Tide Watch", ...WHO, "--card-url", "https://tides.example.org", "--domain", "oceans"],
+      ...["--description", "Tides.", "--skill", "Forecasts the high water for any harbour, with its height."],
+    ]);
+    expect(data.skills[0].id).toBe("forecasts-the-high-water");
+    expect(stdout).toContain("usually https://tides.example.org/.well-known/agent-card.json");
+  });
+
   test("a flag of the other kind is refused", async () => {
     expect((await create(["--trigger", "x"])).stderr).toContain("--kind agent does not take --trigger");
   });
@@ -81,6 +90,26 @@ describe("from a card", () => {
       authority().env,
     );
     expect(data.discovery).toEqual({ card_url: `${url}/.well-known/agent-card.json` });
+  });
+
+  test("that redirects: the address listed is the one where the agent answers", async () => {
+    const start = await serve(() => Response.redirect(`${end.url}/.well-known/agent-card.json`), { tls: true });
+    const card = guideCard();
+    const end = await serve(guideAgent({ card }), { tls: true });
+    const files = { "roster.config.yaml": "allow_private_hosts: true" };
+    for (const { url } of [end, start]) {
+      card.url = `${url}/a2a`;
+      const { data } = await create(["--from-card", start.url, ...WHO], files, authority().env);
+      expect(data.discovery.card_url).toBe(`${url}/.well-known/agent-card.json`);
+    }
+  });
+
+  test("at an address with no scheme", async () => {
+    expect((await create(["--from-card", "localhost:8000"])).stderr).toContain("starts with https:// or http://");
+  });
+
+  test("with a terminal's colours in its name", async () => {
+    expect((await fromFile({ name: "\x1b[32mTide Watch\x1b[0m" })).data.name).toBe("Tide Watch");
   });
 
   test("at an address that cannot be listed", async () => {
@@ -109,7 +138,7 @@ describe("from a card", () => {
 
   test("does not guess a scheme that the card contradicts", async () => {
     expect((await fromFile({ securitySchemes: { a: { type: "mutualTLS" } } })).stderr).toMatch(
-      /--auth is missing.*mutualTLS/,
+      /--auth is missing.*\n.*mutualTLS/,
     );
   });
 

@@ -18,7 +18,7 @@ test("the example agent goes from running to a passed checklist in two commands"
   const cwd = folder({ "registry/agents/_TEMPLATE.yaml": "" });
 
   const written = await roster(["new", "--from-card", url, "--owner", "Docs Team", "--github", "alice"], { cwd });
-  const [, next] = /roster (probe .*?) +#/.exec(written.stdout);
+  const [, next] = /roster (probe .*)/.exec(written.stdout);
   const probed = await roster([...next.split(" "), "--json"], { cwd, env });
   expect(JSON.parse(probed.stdout)).toMatchObject({ ok: true, verdict: "conforms", reply: "I count 13 words." });
   expect(JSON.parse(probed.stdout).checks.map(({ id }) => id)).toEqual(Object.values(CHECKS).flat());
@@ -57,6 +57,16 @@ test("skipped checks never read as conforming", async () => {
   expect(text.stdout).not.toMatch(/conforms/i);
   const json = await roster(["probe", url, "--json"]);
   expect([json.status, JSON.parse(json.stdout)]).toMatchObject([0, { ok: false, verdict: "incomplete", reply: null }]);
+});
+
+test("on a narrow terminal, long lines are folded beside the names of the checks", async () => {
+  const { url } = await serve(guideAgent({ token }));
+  const narrow = { NODE_OPTIONS: "--import=data:text/javascript,process.stdout.columns=64" };
+  const { stdout } = await roster(["probe", url], { env: narrow });
+  expect(stdout).toContain(
+    `Fix: Set ROSTER_AGENT_TOKEN to a\n${" ".repeat(27)}credential that the agent accepts.\nskip  reply`,
+  );
+  expect(stdout).toContain(`${url}/.well-known/agent-card.json\n`);
 });
 
 test("no output repeats the credential or passes on a control character", async () => {

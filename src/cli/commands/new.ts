@@ -93,9 +93,10 @@ async function run(options: Options): Promise<void> {
     options.fromCard === undefined
       ? undefined
       : await (await import("../new/card.ts")).fromCard(options.fromCard, setting.config);
-  const ask = process.stdin.isTTY && process.stderr.isTTY ? (await import("../new/ask.ts")).ask : undefined;
+  const terminal = process.stdin.isTTY && process.stderr.isTTY ? await import("../new/ask.ts") : undefined;
 
-  const { draft, notes } = await gather(setting, { given, card, ask });
+  const { draft, notes } = await gather(setting, { given, card, ask: terminal?.ask });
+  terminal?.close();
   const path = join(root, draft.file);
   create(path, draft.text);
   const findings = draft.findings.map(({ flag, ...finding }) => finding);

@@ -1,4 +1,4 @@
-import { cancel, isCancel, log, select, text } from "@clack/prompts";
+import { cancel, intro, isCancel, log, outro, select, text } from "@clack/prompts";
 import { FIELDS, type Flag, tidy } from "./fields.ts";
 
 export interface Question {
@@ -12,6 +12,7 @@ export interface Question {
 
 // Results go to standard output, so the conversation does not.
 const output = process.stderr;
+let begun = false;
 
 async function answered(prompt: Promise<string | symbol>): Promise<string> {
   const answer = await prompt;
@@ -24,6 +25,8 @@ async function answered(prompt: Promise<string | symbol>): Promise<string> {
 export async function ask({ flag, suggestion, why, faultIn }: Question): Promise<string[]> {
   const { about, choices, many } = FIELDS[flag];
   const message = `${flag}: ${about}${many === "commas" ? " (commas between several)" : ""}`;
+  if (!begun) intro("A new entry. Ctrl+C leaves without writing.", { output });
+  begun = true;
   if (why) log.warn(why, { output });
   if (choices) {
     const options = choices.map((value) => ({ value }));
@@ -41,4 +44,9 @@ export async function ask({ flag, suggestion, why, faultIn }: Question): Promise
     texts.push(...more);
     if (many !== "one-by-one" || more.length === 0) return texts;
   }
+}
+
+/** Ends the conversation, if there was one. */
+export function close(): void {
+  if (begun) outro("That is all.", { output });
 }

@@ -1,11 +1,14 @@
+import { existsSync } from "node:fs";
+import { stripVTControlCharacters } from "node:util";
 import { descriptorSkills } from "../../agent/card/drift.ts";
-import { CARD_LIMIT, CARD_SECONDS, findCard } from "../../agent/card/fetch.ts";
+import { CARD_LIMIT, CARD_SECONDS, endpointsOf, findCard } from "../../agent/card/fetch.ts";
 import { type Card, idFrom, readCard } from "../../agent/card/read.ts";
 import { authOf } from "../../agent/card/security.ts";
 import { AgentError, attempt, excerpt } from "../../agent/errors.ts";
 import { within } from "../../agent/http/client.ts";
 import { addressOf } from "../../agent/http/guard.ts";
 import { asObject, asText, parseJson } from "../../agent/json.ts";
+import { RosterError } from "../../directory/errors.ts";
 import type { Config } from "../../directory/formats.ts";
 import { schemas } from "../../directory/generated/schemas.ts";
 import { readText } from "../../directory/read.ts";
@@ -25,7 +28,7 @@ export interface FromCard {
 }
 
 const oneLine = (text: string): string =>
-  text
+  stripVTControlCharacters(text)
     .replace(/[\s\p{Cc}]+/gu, " ")
     .replace(/\p{Bidi_Control}/gu, "")
     .trim();
@@ -67,32 +70,32 @@ function describe(card: Card): FromCard {
   return { answers, notes };
 }
 
+function fromFile(path: string): FromCard {
+  if (!existsSync(path))
+    throw new RosterError(`${path} is not a file that exists, or a URL that starts with https:// or http://.`);
+  const document = parseJson(readText(path, CARD_LIMIT), () => path);
+  return describe(readCard(document, path));
+}
+
 /** What a card, at a URL or in a file, says of its agent. */
 export async function fromCard(source: string, config: Config): Promise<FromCard> {
-  if (!isUrl(source))
-    return describe(
-      readCard(
-        parseJson(readText(source, CARD_LIMIT), () => source),
-        source,
-      ),
-    );
-  const { card, address } = await findCard(addressOf(source, "user"), { deadline: within(CARD_SECONDS) });
-  const { answers, notes } = describe(card);
-  const { href, origin, pathname } = address.url;
+  if (!isUrl(source)) return fromFile(source);
+  const reach = { allowPrivate: config.allow_private_hosts };
+  const fetched = await findCard(addressOf(source, "user", reach), { deadline: within(CARD_SECONDS) });
+  const { answers, notes } = describe(fetched.card);
+  const origins = endpointsOf(fetched).map(({ origin }) => origin);
+  // A credential goes only to the origin of card_url, so after a redirect list the end at which the agent answers.
+  const [asked, final] = [fetched.address.url, fetched.answer.address.url];
+  const { href, origin, pathname } = origins.includes(final.origin) ? final : asked;
 
-  if (
-    (await attempt(() => addressOf(href, "stranger", { allowPrivate: config.allow_private_hosts }))) instanceof
-    AgentError
-  ) {
+  const listable = await attempt(() => addressOf(href, "stranger", reach));
+  if (listable instanceof AgentError) {
     notes["card-url"] =
-      `${origin} is not public HTTPS, so card_url says YOUR-HOST. Put the public host there when you have one (--card-url sets it).`;
-    return {
-      answers: { ...answers, "card-url": [`https://YOUR-HOST${pathname}`] },
-      notes,
-      localUrl: origin + pathname,
-    };
+      `${origin} is not public HTTPS, so card_url says YOUR-HOST. --card-url sets the public address.`;
+    const placeholder = [`https://YOUR-HOST${pathname}`];
+    return { answers: { ...answers, "card-url": placeholder }, notes, localUrl: origin + pathname };
   }
-  const origins = card.interfaces.map(({ url }) => URL.parse(url, href)?.origin ?? origin);
+  if (origin !== asked.origin) notes["card-url"] = `The card has moved to ${origin}, so card_url names that host.`;
   if (origins.length > 0 && !origins.includes(origin)) {
     notes.endpoint = `The card points at ${excerpt(origins[0] ?? "")}. A credential goes there only if you add it as discovery.endpoint.`;
   }

@@ -34,9 +34,10 @@ export function defaultOf(flag: Flag, answers: Answers): string | undefined {
   return FIELDS[flag].choices?.[0];
 }
 
-/** "id=description", or a description alone, which gives its own id. */
+/** "id=description", or a description alone, whose first four words give the id. */
 function skillOf(text: string): { id: string; description: string } {
-  const [, id = idFrom(text), description = text] = /^([^\s=:]+)\s*[=:]\s*(.*)$/s.exec(text) ?? [];
+  const opening = idFrom(text).split("-").slice(0, 4).join("-");
+  const [, id = opening, description = text] = /^([^\s=:]+)\s*[=:]\s*(.*)$/s.exec(text) ?? [];
   return { id, description };
 }
 

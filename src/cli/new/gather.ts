@@ -1,3 +1,4 @@
+import { CARD_PATH } from "../../agent/card/read.ts";
 import { RosterError } from "../../directory/errors.ts";
 import type { Question } from "./ask.ts";
 import type { FromCard } from "./card.ts";
@@ -34,6 +35,8 @@ function refuse(lines: string[]): void {
   if (lines.length > 0) throw new RosterError(`Nothing was written.\n${lines.map((line) => `  ${line}`).join("\n")}`);
 }
 
+const indented = (note: string | undefined): string[] => (note ? [`  ${note}`] : []);
+
 const faultsOf = (draft: Draft, flags: Flag[]): string[] =>
   flags.flatMap((flag) => (faultIn(draft, flag) ? `--${flag}: ${faultIn(draft, flag)}` : []));
 
@@ -62,8 +65,12 @@ export async function gather(setting: Setting, sources: Sources): Promise<{ draf
       answers[flag] = await ask({ flag, suggestion, faultIn: faultWith, why: notes[flag] });
       delete notes[flag];
     } else if (suggestion) answers[flag] = [suggestion];
-    else if (needed) missing.push(`--${flag} is missing: ${FIELDS[flag].about}. ${notes[flag] ?? ""}`.trimEnd());
+    else if (needed) missing.push(`--${flag} is missing: ${FIELDS[flag].about}.`, ...indented(notes[flag]));
   }
+  // `--from-card` and `probe URL` look for the card below a host, so people expect a descriptor's reader to as well.
+  const site = URL.parse(answers["card-url"]?.[0] ?? "");
+  if (site?.pathname === "/" && !site.search)
+    notes["card-url"] = `card_url must be the card's exact address, which is usually ${site.origin}${CARD_PATH}`;
 
   const draft = draftOf(setting, answers);
   refuse([...missing, ...faultsOf(draft, flags)]);

@@ -23,13 +23,20 @@ export function printWritten({ kind, id, path, root, localUrl, notes, findings }
   const flags = `${localUrl ? ` --url ${word(localUrl)}` : ""}${root ? ` --root ${word(root)}` : ""}`;
   const file = word(root ? `registry/${kind}s/${id}.yaml` : path);
   const git = root ? `git -C ${word(root)}` : "git";
-  const steps = [
-    ...(kind === "agent" ? [`${roster} probe ${id}${flags}   # with the credential in ROSTER_AGENT_TOKEN`] : []),
-    `${git} switch -c add-${id} && ${git} add ${file} && ${git} commit -m "Register ${id}"`,
-    `${git} push -u origin add-${id}   # then open a pull request`,
-  ];
+  // No comment follows a command: zsh would take it for arguments.
+  const step = (what: string, ...commands: string[]): void =>
+    print([`\n${what}:`, ...commands.map((command) => `  ${printable(command)}`)].join("\n"));
+
   printFindings(findings);
   for (const note of notes) print(printable(note));
-  print(`${paint("green", "Wrote")} ${printable(path)}, and it is valid.\n\nNext:`);
-  for (const step of steps) print(`  ${printable(step)}`);
+  print(`${paint("green", "Wrote")} ${printable(path)}, and it is valid.`);
+  if (kind === "agent")
+    step("Check the agent, with its credential in ROSTER_AGENT_TOKEN", `${roster} probe ${id}${flags}`);
+  step(
+    "Push the entry, then open a pull request",
+    `${git} switch -c add-${id}`,
+    `${git} add ${file}`,
+    `${git} commit -m "Register ${id}"`,
+    `${git} push -u origin add-${id}`,
+  );
 }

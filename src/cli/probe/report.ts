@@ -20,13 +20,20 @@ function summary(checks: readonly Check[]): string {
   return `${verdicts[verdictOf(checks)]}: ${counts.filter(Boolean).join(", ")}.`;
 }
 
+/** The text in lines that fit the terminal beside a margin. A pipe gets it whole, and no word or URL is broken. */
+function wrap(text: string, margin: number): string {
+  const room = (process.stdout.columns ?? 0) - margin;
+  if (room < 30) return text;
+  return (text.match(new RegExp(`\\S.{0,${room - 1}}(?= |$)|\\S+`, "g")) ?? []).join(`\n${" ".repeat(margin)}`);
+}
+
 export function printChecks(checks: readonly Check[]): void {
   const width = Math.max(...checks.map(({ id }) => id.length));
+  const margin = width + 8;
   for (const { id, status, message, fix } of checks) {
-    print(
-      `${paint(COLOURS[status], status)}  ${id.padEnd(width)}  ${status === "skip" ? paint("dim", message) : message}`,
-    );
-    if (fix) print(`${" ".repeat(width + 8)}${paint("bold", "Fix:")} ${fix}`);
+    const seen = wrap(message, margin);
+    print(`${paint(COLOURS[status], status)}  ${id.padEnd(width)}  ${status === "skip" ? paint("dim", seen) : seen}`);
+    if (fix) print(`${" ".repeat(margin)}${paint("bold", "Fix:")} ${wrap(fix, margin + 5)}`);
   }
   print(`\n${summary(checks)}`);
 }
