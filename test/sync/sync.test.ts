@@ -152,6 +152,26 @@ describe("the tokens file", () => {
     },
   );
 
+  test.each([
+    [`ebb: &${TOKEN}`, "needs quotes"],
+    [`"ebb": #${TOKEN}`, "needs quotes"],
+    [`ebb: first\n  flow:${TOKEN}`, "runs on into the next line"],
+    [`ebb: Bearer ${TOKEN}`, 'must not start with "Bearer"'],
+  ])("is refused where another token would be sent than was meant (%#)", async (tokens, words) => {
+    const { sync, calls } = await setUp([at("ebb"), at("flow")], { tokens });
+    const { status, stderr } = await sync();
+    expect([status, stderr, calls]).toEqual([2, expect.stringContaining(`the token of ebb ${words}`), []]);
+  });
+
+  test.each([
+    ["ebb: NULL", undefined],
+    ["ebb: # not handed over yet", undefined],
+    ["flow: &shared Key 12\nebb: *shared", "Key 12"],
+  ])("may say %j", async (tokens, token) => {
+    const { sync, calls } = await setUp([at("ebb")], { tokens });
+    expect([(await sync()).status, calls[0].body.auth_token]).toEqual([0, token]);
+  });
+
   test("is refused while git would track it, also through a link or when it is ignored too late", async () => {
     const { sync, cwd } = await setUp([at("ebb")]);
     const git = (...args) => exec("git", args, { cwd });
@@ -245,6 +265,19 @@ describe("the server", () => {
       expect.stringMatching(/registered +ebb.*\nfailed +flow .*HTTP 422.*\[hidden]/),
     ]);
   });
+
+  test.each([403, 404])(
+    "answers HTTP %i: to every agent, it cannot be used; to one, that agent failed",
+    async (code) => {
+      const respond = ({ body }) => (body.id === "ebb" ? new Response("", { status: code }) : undefined);
+      const { sync } = await setUp([at("ebb"), at("flow")], { respond });
+      expect((await sync()).status).toBe(1);
+      expect(await sync(["--only", "ebb"])).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining("--trinity-url"),
+      });
+    },
+  );
 
   test("refuses the operator or is down, and the run stops early", async () => {
     const { sync, calls } = await setUp(Array.from({ length: 30 }, (_, n) => at(`tide-${n + 20}`)));

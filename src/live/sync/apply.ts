@@ -30,6 +30,9 @@ const SERVER_FAULTS = new Set(["dns", "refused", "certificate", "redirect", "htm
 /** A fault that every other request would meet too. */
 const isFatal = ({ fault, status }: AgentError): boolean => status === 401 || SERVER_FAULTS.has(fault);
 
+/** These may be about one agent. If no request meets anything else, the address or the operator's rights are wrong. */
+const isShutOut = ({ status = 0 }: AgentError): boolean => [403, 404, 405].includes(status);
+
 type Registering = Extract<Step, { action: "register" }>;
 
 function describe({ agent, token, origin, movedFrom }: Registering): string {
@@ -78,6 +81,7 @@ export async function apply(
   options: Options,
 ): Promise<{ results: Result[]; fatal?: AgentError }> {
   let fatal: AgentError | undefined;
+  const faults: AgentError[] = [];
   let done = 0;
   const results = await pLimit(AT_ONCE).map(steps, async (step): Promise<Result> => {
     const { id, action } = step;
@@ -86,8 +90,10 @@ export async function apply(
     const result = await attempt(() => perform(step, options));
     options.onProgress?.(++done, steps.length);
     if (!(result instanceof AgentError)) return result;
+    if (action === "register") faults.push(result);
     if (isFatal(result)) fatal ??= result;
     return { id, outcome: "failed", message: result.message };
   });
+  if (faults.every(isShutOut) && !results.some(({ outcome }) => outcome === "registered")) fatal ??= faults[0];
   return { results, fatal };
 }

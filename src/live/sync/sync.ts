@@ -28,8 +28,8 @@ export async function sync(agents: readonly Agent[], options: SyncOptions): Prom
   const { operatorToken, tokensFile, state, seconds } = options;
   const address = apiAddress(options.server);
   const server = address.url.href;
-  const ids = agents.map(({ id }) => id);
-  const { tokens, notes } = tokensFile === undefined ? { tokens: new Map(), notes: [] } : readTokens(tokensFile, ids);
+  const { tokens, notes } =
+    tokensFile === undefined ? { tokens: new Map(), notes: [] } : readTokens(tokensFile, agents);
   const memory = readMemory(state);
   const sent = memory.sent.get(server) ?? [];
   const steps = plan({ agents, tokens, origins: memory.origins, sent }, options);

@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { isSendable } from "../../agent/http/credential.ts";
 import { RosterError } from "../../directory/errors.ts";
 import { nearest } from "../../directory/explain/fields.ts";
-import { isRecord } from "../../directory/formats.ts";
+import { type Agent, isRecord } from "../../directory/formats.ts";
 import { readSettings } from "../../directory/settings.ts";
 import { plural } from "../../directory/text.ts";
 
@@ -26,23 +26,38 @@ function expectUntracked(path: string): void {
   );
 }
 
+/** An agent's token, if it has one. What YAML has read otherwise than its writer meant is refused, not sent. */
+function tokenOf({ id, auth }: Agent, value: unknown, { path, text }: { path: string; text: string }): string {
+  const refuse = (why: string): RosterError => new RosterError(`${path}: the token of ${id} ${why}.`);
+  const given = value ?? "";
+  if (typeof given !== "string" || !isSendable(given.trim()))
+    throw refuse("must be one line of ASCII text, in straight quotes");
+  const token = given.trim();
+  if (!token && new RegExp(`^[ "']*${id}["' ]*:[ \\t]+[&#]\\S`, "m").test(text))
+    throw refuse("needs quotes: YAML drops a value that starts with & or #");
+  // The next line may be another agent's, indented by mistake.
+  if (token.includes(" ") && !text.includes(token)) throw refuse("runs on into the next line, which is indented");
+  if (auth.scheme === "bearer" && /^bearer /i.test(token))
+    throw refuse('must not start with "Bearer", which the server adds');
+  return token;
+}
+
 /** The tokens by agent, and a note on any key that is no agent's id. Such a key may be a token, so it is not shown. */
-export function readTokens(path: string, ids: readonly string[]): { tokens: Map<string, string>; notes: string[] } {
+export function readTokens(path: string, agents: readonly Agent[]): { tokens: Map<string, string>; notes: string[] } {
   expectUntracked(path);
   // As typed: YAML would make another number of 0123 or of twenty digits.
-  const data = readSettings(path, { textOnly: true }).data ?? {};
+  const { data: parsed, text } = readSettings(path, { textOnly: true });
+  const data = parsed ?? {};
   if (!isRecord(data)) throw new RosterError(`${path} must hold lines of the form \`agent-id: "token"\`.`);
 
-  const known = new Set(ids);
   const tokens = new Map<string, string>();
-  for (const [id, value] of Object.entries(data).filter(([key]) => known.has(key))) {
-    if (value === null) continue;
-    if (typeof value !== "string" || !isSendable(value.trim())) {
-      throw new RosterError(`${path}: the token of ${id} must be one line of ASCII text, in straight quotes.`);
-    }
-    if (value.trim()) tokens.set(id, value.trim());
+  for (const agent of agents.filter(({ id }) => Object.hasOwn(data, id))) {
+    const token = tokenOf(agent, data[agent.id], { path, text });
+    if (token) tokens.set(agent.id, token);
   }
 
+  const ids = agents.map(({ id }) => id);
+  const known = new Set(ids);
   const strays = Object.keys(data).filter((key) => !known.has(key));
   if (strays.length === 0) return { tokens, notes: [] };
   const unserved = ids.filter((id) => !tokens.has(id));
