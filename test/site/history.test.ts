@@ -85,6 +85,20 @@ test("with nothing published, a local copy carries the history; a dead agent fai
   expect(days.reduce((sum, day) => sum + (day.down ?? 0), 0)).toBe(2);
 });
 
+test("a deprecated agent that has been switched off does not fail --strict", async () => {
+  const retired = { ...listedAt(await closedPort({ tls: true })), status: "deprecated" };
+  const { status, stdout } = await health(folder({ ...PRIVATE, ...entryFiles(retired) }), "--strict");
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/^tide-watch +Down/)]);
+});
+
+test.each([
+  [["--out", "public"], "--out is a folder. Give a file, such as public/health.json."],
+  [["--url", "agents.example.org"], "--url must start with https:// or http://."],
+])("%j is a slip, and no reason to give the history up", async (flags, message) => {
+  const { status, stderr } = await health(folder({ "registry/README.md": "", "public/index.json": "" }), ...flags);
+  expect([status, stderr]).toEqual([2, `roster: ${message}\n`]);
+});
+
 test("a history counts each check of its last 30 days once, even when merged with any earlier copy", () => {
   const steps = fc.array(fc.tuple(fc.integer({ min: 1, max: 200 }), fc.constantFrom(...STATES)), {
     minLength: 1,

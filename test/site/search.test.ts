@@ -118,3 +118,8 @@ test("a broken entry is named, and hides no other", async () => {
   );
   expect(stderr).toContain("registry/agents/broken.yaml");
 });
+
+test("a domain that no entry has is named, with the nearest that one has", async () => {
+  const { stdout } = await roster(["search", "--domain", "ocean"], { cwd: folder(entryFiles(agent())) });
+  expect(stdout).toBe("No entry has the domain ocean. Did you mean oceans?\n");
+});

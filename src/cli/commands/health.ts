@@ -1,4 +1,5 @@
-import { relative } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { join, relative } from "node:path";
 import type { Command } from "commander";
 import { readReport, writeReport } from "../../agent/health/file.ts";
 import { fetchPublished } from "../../agent/health/published.ts";
@@ -14,6 +15,7 @@ import {
 import { type SweepOptions, sweep } from "../../agent/health/sweep.ts";
 import { describeError, RosterError } from "../../directory/errors.ts";
 import { compareText, plural, printable } from "../../directory/text.ts";
+import { isUrl } from "../agent-options.ts";
 import { outPath } from "../directory.ts";
 import { examples, jsonOption, numberFrom, rootOption } from "../options.ts";
 import { paint, print, printJson, progress } from "../output.ts";
@@ -47,7 +49,7 @@ export function define(command: Command): void {
     )
     .option("--concurrency <count>", "requests at once", count(1), 128)
     .option("--per-host <count>", "requests at once to one host; 0 lifts the limit", count(0), 4)
-    .option("--strict", "exit 1 if an agent is down or is not an agent")
+    .option("--strict", "exit 1 if an agent is down or is not an agent, unless it is deprecated")
     .addOption(rootOption())
     .addOption(jsonOption())
     .addHelpText(...examples("roster health", "roster health --url https://agents.example.org/ --timeout 15"))
@@ -59,6 +61,10 @@ async function run(options: Options): Promise<void> {
   process.env.UV_THREADPOOL_SIZE ??= String(Math.min(1024, 2 * options.concurrency + 2));
   const { root, config, entries } = await openUsableDirectory(options);
   const out = outPath(root, options.out, "public/health.json");
+  // Caught later, these slips would be met with the advice to give the history up.
+  if (existsSync(out) && statSync(out).isDirectory())
+    throw new RosterError(`--out is a folder. Give a file, such as ${join(options.out ?? out, "health.json")}.`);
+  if (options.url && !isUrl(options.url)) throw new RosterError("--url must start with https:// or http://.");
   const previous = options.fresh ? undefined : await gatherHistory(out, options.url || config.url);
 
   const agents = entries
@@ -71,7 +77,8 @@ async function run(options: Options): Promise<void> {
   const report = nextReport(previous, checks, now);
   writeReport(out, report);
 
-  if (options.strict && checks.some(({ state }) => state === "down" || state === "not-agent")) process.exitCode = 1;
+  const inUse = checks.filter((_, at) => agents[at]?.status !== "deprecated");
+  if (options.strict && inUse.some(({ state }) => state === "down" || state === "not-agent")) process.exitCode = 1;
   if (options.json) return printJson(report);
   printChecks(checks);
   print(`Wrote ${printable(options.out ?? relative("", out))}${previous ? "" : ", which starts a new history"}.`);

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
+import { nearest } from "../../directory/explain/fields.ts";
 import { plural, printable, shorten } from "../../directory/text.ts";
-import { type Filters, PROTOCOLS, passes, STATUSES } from "../../site/search/filters.ts";
+import { domainKey, domainsOf, type Filters, PROTOCOLS, passes, STATUSES } from "../../site/search/filters.ts";
 import { inBrowsingOrder, type Listing, toListing } from "../../site/search/listing.ts";
 import { createRanking } from "../../site/search/rank.ts";
 import { examples, jsonOption, numberFrom, rootOption } from "../options.ts";
@@ -29,16 +30,25 @@ export function define(command: Command): void {
 
 async function run(words: string[], options: Options): Promise<void> {
   const { entries } = await openUsableDirectory(options);
-  const rank = createRanking(inBrowsingOrder(entries.map(toListing)));
-  const hits = rank(words.join(" ")).filter(passes(options));
+  const listings = inBrowsingOrder(entries.map(toListing));
+  const hits = createRanking(listings)(words.join(" ")).filter(passes(options));
   const shown = hits.slice(0, options.limit ?? (options.json ? undefined : 20));
 
   if (options.json) return printJson({ total: hits.length, results: shown.map(toResult) });
   for (const listing of shown) print(describe(listing));
-  if (hits.length === 0)
-    return print(`No match among ${plural(entries.length, "entry", "entries")}. Try fewer words or filters.`);
+  if (hits.length === 0) return print(whyNone(listings, options));
   const more = shown.length < hits.length ? `; these are the first ${shown.length}. Use --limit for more` : "";
   print(`${plural(hits.length, "match", "matches")}${more}.`);
+}
+
+function whyNone(listings: Listing[], { domain }: Filters): string {
+  const domains = domainsOf(listings);
+  if (!domain || domains.includes(domainKey(domain)))
+    return `No match among ${plural(listings.length, "entry", "entries")}. Try fewer words or filters.`;
+  const meant = nearest(domainKey(domain), domains);
+  return printable(
+    `No entry has the domain ${domain}. ${meant ? `Did you mean ${meant}?` : "Try it as a word to look for."}`,
+  );
 }
 
 function toResult({ id, kind, name, owner, protocol, status, domains, description }: Listing): object {
