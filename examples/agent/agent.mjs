@@ -82,6 +82,10 @@ server.on("request", async (request, response) => {
   });
   response.end(JSON.stringify(body));
 });
+server.on("error", ({ message }) => {
+  console.error(`${message}. Set PORT or HOST to listen elsewhere.`);
+  process.exit(2);
+});
 server.listen(Number(PORT), HOST, () => {
   console.log(`${card.name} is at ${TLS_CERT ? "https" : "http"}://${HOST}:${server.address().port}`);
 });

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { CHECKS } from "../../src/agent/probe/checks.ts";
-import { roster } from "../support/cli.ts";
+import { exec, roster } from "../support/cli.ts";
 import { agent, entryFiles, folder } from "../support/files.ts";
 import { agentMessage, guideAgent, guideCard, serve } from "../support/servers.ts";
 import { authority } from "../support/tls.ts";
@@ -23,6 +23,19 @@ test("the example agent goes from running to a passed checklist in two commands"
   expect(JSON.parse(probed.stdout)).toMatchObject({ ok: true, verdict: "conforms", reply: "I count 13 words." });
   expect(JSON.parse(probed.stdout).checks.map(({ id }) => id)).toEqual(Object.values(CHECKS).flat());
   expect(probed.status).toBe(0);
+});
+
+test("the example agent says when its port is taken", async () => {
+  const { port } = await serve(guideAgent());
+  const { status, stderr } = await exec(process.execPath, ["examples/agent/agent.mjs"], {
+    env: { AGENT_TOKEN: token, PORT: String(port), HOST: "127.0.0.1" },
+  });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/^.*already in use.*Set PORT.*\n$/)]);
+});
+
+test("plain HTTP to an HTTPS port is pointed out", async () => {
+  const { port } = await serve(guideAgent(), { tls: true });
+  expect((await roster(["probe", `http://127.0.0.1:${port}`])).stdout).toContain("it may speak HTTPS on this port");
 });
 
 test("an entry is probed over TLS by id and by file, whatever else in the directory is broken", async () => {

@@ -124,6 +124,7 @@ test.each([
   [["--tokens-file", "none.yaml"], {}, "none.yaml"],
   [[`--operator-token=${OPERATOR}`], {}, "Set TRINITY_OPERATOR_TOKEN"],
   [["--trinity-url", "http://trinity.example.org", "--dry-run"], {}, "HTTPS or loopback"],
+  [["--trinity-url", "trinity.example.org", "--dry-run"], {}, "must start with https://"],
   [[], { TRINITY_OPERATOR_TOKEN: " " }, "Set TRINITY_OPERATOR_TOKEN"],
 ])("wrong usage sends nothing (%#)", async (flags, env, words) => {
   const { sync, calls } = await setUp([at("ebb")]);
@@ -269,12 +270,12 @@ describe("the server", () => {
   test.each([403, 404])(
     "answers HTTP %i: to every agent, it cannot be used; to one, that agent failed",
     async (code) => {
-      const respond = ({ body }) => (body.id === "ebb" ? new Response("", { status: code }) : undefined);
+      const respond = ({ body }) => (body.id === "ebb" ? new Response("No.", { status: code }) : undefined);
       const { sync } = await setUp([at("ebb"), at("flow")], { respond });
       expect((await sync()).status).toBe(1);
       expect(await sync(["--only", "ebb"])).toMatchObject({
         status: 2,
-        stderr: expect.stringContaining("--trinity-url"),
+        stderr: expect.stringContaining("No. Check --trinity-url"),
       });
     },
   );

@@ -13,7 +13,7 @@ const CERTIFICATE_FAULTS: Record<string, string> = {
 };
 
 /** Says why a connection failed, in words that point at the fix. */
-export function explain(thrown: unknown, { host, hostname }: URL): AgentError {
+export function explain(thrown: unknown, { host, hostname, protocol }: URL): AgentError {
   // A name with several addresses fails once for each.
   const error = thrown instanceof AggregateError ? thrown.errors[0] : thrown;
   if (error instanceof AgentError) return error;
@@ -32,7 +32,8 @@ export function explain(thrown: unknown, { host, hostname }: URL): AgentError {
     return new AgentError("certificate", `The TLS handshake with ${host} failed: it may speak plain HTTP on this port`);
   }
   if (code === "ECONNRESET" || code === "EPIPE") {
-    return new AgentError("network", `${host} closed the connection before its answer was complete`);
+    const guess = protocol === "http:" && reason.includes("hang up") ? ": it may speak HTTPS on this port" : "";
+    return new AgentError("network", `${host} closed the connection before its answer was complete${guess}`);
   }
   if (code.startsWith("HPE_")) return new AgentError("network", `${host} did not answer in valid HTTP (${reason})`);
   return new AgentError("network", `${host} could not be reached: ${reason}`);

@@ -35,8 +35,9 @@ function checked(address: Address): Address {
 
 function parsed(text: string, base?: URL): URL {
   const url = URL.parse(text, base?.href);
-  if (!url) throw new AgentError("address", `"${excerpt(text)}" is not a URL`);
-  return url;
+  if (url) return url;
+  const lack = base || text.includes("://") ? "" : ": it must start with https:// or http://";
+  throw new AgentError("address", `"${excerpt(text)}" is not a URL${lack}`);
 }
 
 /** Judges an address by who wrote it, and throws if it may not be contacted. */

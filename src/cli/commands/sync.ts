@@ -102,6 +102,6 @@ async function run(options: Options): Promise<void> {
   if (dryRun && !json) print("This was a dry run: nothing was sent.");
   if (fatal) {
     const check = fatal.status === 401 ? "TRINITY_OPERATOR_TOKEN" : "--trinity-url and TRINITY_OPERATOR_TOKEN";
-    throw new RosterError(`The server cannot be used. ${fatal.message}. Check ${check}.`);
+    throw new RosterError(`The server cannot be used. ${fatal.message.replace(/\.$/, "")}. Check ${check}.`);
   }
 }
