@@ -7,6 +7,7 @@ import { projectRepository, runScript } from "./support/clone.ts";
 import { agent, entryFiles, folder } from "./support/files.ts";
 import { git } from "./support/git.ts";
 import { codeBlocks } from "./support/markdown.ts";
+import { closedPort } from "./support/servers.ts";
 
 test("the generated pages are current", async () => {
   expect(await exec("npm", ["run", "-s", "docs", "--", "--check"])).toEqual({ status: 0, stdout: "", stderr: "" });
@@ -28,6 +29,17 @@ test("the README's finding is what the command prints", async () => {
     cwd: folder({ [file[0]]: file[1].replace("description", "descripton") }),
   });
   expect(stdout).toContain(shown);
+});
+
+test("the live registry's example files are taken as they stand", async () => {
+  const [agents, profile] = codeBlocks("docs/live.md", "yaml");
+  const url = await closedPort();
+  const cwd = folder({ "agents.yaml": agents.replace(/http:\S+/g, url), "lab.yaml": profile });
+  const { stdout } = await roster(["agents", "--json", "--profile", "lab.yaml"], { cwd });
+  expect(JSON.parse(stdout)).toMatchObject({
+    unavailable: { tides: expect.stringContaining("refused") },
+    problems: [],
+  });
 });
 
 test.each(["agent", "skill"])(

@@ -27,4 +27,6 @@ export function valueAt(data: unknown, path: readonly (string | number)[]): unkn
   return value;
 }
 
+export const PROTOCOLS = schemas.agent.properties.protocol.enum as Agent["protocol"][];
+
 export const ID = new RegExp(schemas.agent.$defs.id.pattern);

@@ -36,10 +36,10 @@ export interface Subject {
 export const isClean = ({ problems, fault, shapeErrors }: Inspection): boolean =>
   !problems.length && !fault && !shapeErrors;
 
-const validators = { agent, skill, config, indexFrame };
+const validators: Record<Kind | "config" | "indexFrame", unknown> = { agent, skill, config, indexFrame };
 
 export function shapeErrorsOf(format: keyof typeof validators, data: unknown): ErrorObject[] | undefined {
-  const validate = validators[format] as unknown as ValidateFunction;
+  const validate = validators[format] as ValidateFunction;
   return validate(data) ? undefined : (validate.errors ?? []);
 }
 

@@ -158,6 +158,8 @@ test.each([
   ["profile_id: lab\nagents_enabled: [echo]\n", /unknown key `agents_enabled`/],
   ["profile_id: lab\nagents: [echo]\n", /`agents` must be a mapping/],
   ["profile_id: lab\nactions_requiring_approval: deposit\n", /must be a list/],
+  ["profile_id: lab\nagents: {a: deposit}\nactions_requiring_approval: [Deposit]\n", /`deposit` by itself/],
+  ["profile_id: lab\nagents: {a: deposit}\nactions_requiring_approval:\n- edit, deposit\n", /`deposit` by itself/],
   ["profile_id: lab\norchestrator: echo\n", /must be one of its `agents`/],
   ["profile_id: lab\nagents: {a: advise}\nagents: {}\n", /lab.yaml:3:/],
 ])("the profile %j stops the start", async (text, message) => {

@@ -1,5 +1,5 @@
 import { type Problem, quote } from "../findings.ts";
-import { ID, valueAt } from "../formats.ts";
+import { ID, PROTOCOLS, valueAt } from "../formats.ts";
 import type { Subject } from "../inspect.ts";
 import { entryPath } from "../layout.ts";
 import { foldId } from "./across.ts";
@@ -51,7 +51,7 @@ function duplicateSkills({ data: { skills } }: Subject): Problem[] {
 
 function missingEndpoint({ data }: Subject): Problem | undefined {
   const { protocol, discovery } = data;
-  if (protocol !== "openai-chat" && protocol !== "rest" && protocol !== "trinity") return undefined;
+  if (protocol === "a2a" || !PROTOCOLS.some((known) => known === protocol)) return undefined;
   // Any other key beside `card_url` is either the endpoint or a misspelling with a finding of its own.
   if (!valueAt(data, ["discovery", "card_url"]) || Object.keys(discovery as object).length > 1) return undefined;
   return {

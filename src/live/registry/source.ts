@@ -1,5 +1,6 @@
 import type { Auth } from "../../agent/http/credential.ts";
 import type { Protocol } from "../../agent/target.ts";
+import { PROTOCOLS } from "../../directory/formats.ts";
 import type { About } from "../contract/plain.ts";
 import { oneOf } from "../shape.ts";
 
@@ -9,7 +10,7 @@ export type From = (typeof PRECEDENCE)[number];
 
 export const CALL_SECONDS = 60;
 
-export const protocols = oneOf<Protocol>("a2a", "openai-chat", "rest", "trinity");
+export const protocols = oneOf(...PROTOCOLS);
 export const schemes = oneOf<Auth["scheme"]>("bearer", "api_key", "none");
 
 /** One agent as it was listed, before anything was asked of it. */

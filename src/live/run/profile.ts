@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { RosterError } from "../../directory/errors.ts";
 import { readSettings } from "../../directory/settings.ts";
-import { listed } from "../../directory/text.ts";
+import { listed, slug } from "../../directory/text.ts";
 import { isObject } from "../json.ts";
 import { kind, matching, optional, readFields, text, texts } from "../shape.ts";
 
@@ -40,6 +40,18 @@ const FIELDS = {
   orchestrator: optional(text),
 };
 
+/** An action class that is nearly one of the assigned ones would hold nothing back, and nobody would notice. */
+function expectSpeltAlike(needsApproval: string[], assigned: Set<string>, where: string): void {
+  const slugs = new Map([...assigned].map((action) => [slug(action), action]));
+  for (const written of needsApproval.filter((action) => !assigned.has(action))) {
+    const meant = written.split(",").flatMap((part) => slugs.get(slug(part)) ?? []);
+    if (meant.length === 0) continue;
+    throw new RosterError(
+      `${where}: \`actions_requiring_approval\` must list \`${meant[0]}\` by itself, spelt as it is under \`agents\`.`,
+    );
+  }
+}
+
 /** A key that Roster does not know is refused: it may be a limit that nothing would enforce. */
 export function parseProfile(data: unknown, source: string | Buffer, where: string): Profile {
   const fields = readFields(data, FIELDS, where, { closed: true });
@@ -47,13 +59,15 @@ export function parseProfile(data: unknown, source: string | Buffer, where: stri
   if (fields.orchestrator && !agents.has(fields.orchestrator)) {
     throw new RosterError(`${where}: \`orchestrator\` must be one of its \`agents\`.`);
   }
+  const needsApproval = fields.actions_requiring_approval ?? [];
+  expectSpeltAlike(needsApproval, new Set(agents.values()), where);
   return {
     id: fields.profile_id,
     ref: `profile:${fields.profile_id}@v${Number(fields.version ?? 1)}`,
     digest: hash("sha256", source),
     description: fields.description,
     agents,
-    needsApproval: fields.actions_requiring_approval ?? [],
+    needsApproval,
   };
 }
 
