@@ -42,7 +42,7 @@ jobs:
       - name: Validate the merged result
         run: npx --no -- roster review --base HEAD^1 --annotate
       - name: Build the index
-        # Status 1 can only be a fault that was already in the base, and the step above has shown it.
+        # Status 1 is a fault in a file that this pull request does not touch, and the step above has shown it.
         run: npm run build-index || test $? -eq 1
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:

@@ -4,7 +4,7 @@ name: Review
 on:
   # This trigger gives a write token for a fork's pull request, which is why zizmor flags it. It is safe here: only
   # the default branch is checked out and run, the pull request's files are read as data through the API, no
-  # artifact or cache is restored, and no text of the event reaches a shell.
+  # artifact or cache is restored, and of the event only the commit's id reaches a shell.
   workflow_run: # zizmor: ignore[dangerous-triggers]
     workflows: [Check, Reviewed]
     types: [completed]
@@ -37,6 +37,17 @@ jobs:
           package-manager-cache: false
       - run: npm ci
       - name: Judge, set the status and comment
+        id: judge
         run: npx --no -- roster review-pr
         env:
           GITHUB_TOKEN: ${{ github.token }}
+      - name: Withdraw the last verdict if Roster did not get to judge
+        # Or a pass would outlive the approval that it rested on.
+        if: ${{ !success() && steps.judge.outcome != 'failure' }}
+        run: |
+          curl -fsS --retry 2 -o /dev/null -H "Authorization: Bearer $GITHUB_TOKEN" \
+            --json '{"context": "roster/review", "state": "error", "description": "Review did not finish; run it again"}' \
+            "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/statuses/$HEAD_SHA"
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+          HEAD_SHA: ${{ github.event.workflow_run.head_sha }}

@@ -16,14 +16,17 @@ const workflow = (name: string) => parse(readFileSync(join(WORKFLOWS, name), "ut
 /** Runs a job's `run:` steps in order, as the runner would. A step gets the token only if it asks for it. */
 async function runJob(file: string, job: string, cwd: string, { GITHUB_TOKEN, ...variables }) {
   let log = "";
+  let passed = true;
   for (const step of workflow(file).jobs[job].steps.filter(({ run }) => run)) {
+    if (passed === /!success\(\)/.test(step.if ?? "")) continue;
     const outputs = Object.fromEntries(
       readFileSync(variables.GITHUB_OUTPUT, "utf8")
         .split("\n")
         .map((line) => line.split("=")),
     );
     const value = (expression) =>
-      expression.includes("github.token") ? GITHUB_TOKEN : outputs[/outputs\.(\w+)/.exec(expression)?.[1] ?? ""];
+      ({ token: GITHUB_TOKEN, head_sha: variables.GITHUB_SHA })[/(\w+) }}/.exec(expression)?.[1] ?? ""] ??
+      outputs[/outputs\.(\w+)/.exec(expression)?.[1] ?? ""];
     const own = Object.fromEntries(
       Object.entries(step.env ?? {}).map(([name, expression]) => [name, value(expression)]),
     );
@@ -33,9 +36,9 @@ async function runJob(file: string, job: string, cwd: string, { GITHUB_TOKEN, ..
       ...own,
     });
     log += stdout + stderr;
-    if (status !== 0 && !step["continue-on-error"]) return { passed: false, log };
+    if (status !== 0 && !step["continue-on-error"]) passed = false;
   }
-  return { passed: true, log };
+  return { passed, log };
 }
 
 /** A pull request by Bob, with the merge commit that GitHub makes of it checked out. */
@@ -109,6 +112,15 @@ test("Review runs the default branch's code, not the pull request's, and contact
   expect(workflow("review.yml").on.workflow_run.workflows).toEqual([
     workflow("check.yml").name,
     workflow("reviewed.yml").name,
+  ]);
+});
+
+test("Review sets an error when it fails before Roster can judge", async () => {
+  const { github, variables } = await pullRequest(entryFiles(owned("tide-watch", "bob")));
+  const brokenInstall = folder({ "package.json": "{}" });
+  expect(await runJob("review.yml", "judge", brokenInstall, variables)).toMatchObject({ passed: false });
+  expect(github.state.statuses).toMatchObject([
+    { sha: variables.GITHUB_SHA, context: "roster/review", state: "error" },
   ]);
 });
 
