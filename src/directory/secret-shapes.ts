@@ -13,6 +13,9 @@ const mixed = (value: string): boolean => value.length >= 12 && /\d/.test(value)
 /** `<token>`, `$TOKEN`, `{{token}}`, `****` and their kin only say where a credential would go. */
 const real = (value: string): boolean =>
   !/^(?:[<{[(…]|\$[{(]|\$[A-Z_][A-Z\d_]*$|%\w+%$|(?:your|YOUR)[-_]|(.)\1+$)/.test(value);
+/** Whether the value of a field that is named for a credential holds none: a marker, a variable's name or a no. */
+export const isPlaceholder = (value: string): boolean =>
+  !real(value) || /^(?:[A-Z_]+|null|none|true|false|todo|tbd|[~#>|]-?)$/.test(value);
 const assigned = (value: string): boolean => mixed(value) && real(value) && !/^https?:\/\//.test(value);
 
 /** Generated rather than written: digits and letters keep taking turns, or letter case does. */

@@ -61,23 +61,25 @@ function fieldsOf(version: Version | undefined): Map<string, unknown> {
   return fields;
 }
 
+/** Removes the credentials that other commits or files of the pull request hold. */
+type Hide = (text: string) => string;
+
 /** A value fit to show: none from a file with a credential, and from an invalid file nothing that might be one. */
-function shown(value: unknown, version: Version | undefined): unknown {
+function shown(value: unknown, version: Version | undefined, hide: Hide): unknown {
   if (value === undefined || !version) return null;
   if (version.findings.some(revealsSecret)) return HIDDEN;
-  if (!hasErrors(version.findings)) return value;
   const json = JSON.stringify(value);
-  return masked(json) === json ? value : HIDDEN;
+  return hide(hasErrors(version.findings) ? masked(json) : json) === json ? value : HIDDEN;
 }
 
-export function describeChange({ before, after }: Pair): Change {
+export function describeChange({ before, after }: Pair, hide: Hide): Change {
   const { file, claims } = after ?? (before as Version);
   const [was, is] = [fieldsOf(before), fieldsOf(after)];
   // A file that cannot be parsed has not lost its fields: they are unknown.
   const paths = after && !after.data ? [] : [...new Set([...is.keys(), ...was.keys()])];
   const fields = paths
     .filter((path) => !isDeepStrictEqual(was.get(path), is.get(path)))
-    .map((path) => ({ path, before: shown(was.get(path), before), after: shown(is.get(path), after) }));
+    .map((path) => ({ path, before: shown(was.get(path), before, hide), after: shown(is.get(path), after, hide) }));
   const kind = !before ? "added" : !after ? "removed" : before.file === file ? "changed" : "renamed";
   const risk = fields.some(({ path }) => isSensitive(path)) ? "sensitive" : "routine";
   return {

@@ -3,15 +3,23 @@ import { hasErrors } from "../directory/findings.ts";
 import { placeOf } from "../directory/layout.ts";
 import { allFindings } from "../directory/load.ts";
 import type { Lateness } from "../directory/rules/across.ts";
+import { hider } from "../directory/secrets.ts";
 import { compareText } from "../directory/text.ts";
-import { isDescriptor } from "../directory/walk.ts";
 import { describeChange, pairUp, type Version } from "./changes.ts";
-import { earlierLeaks } from "./leaks.ts";
+import { findLeaks } from "./leaks.ts";
 import { missingApprovals } from "./ownership.ts";
-import { type Change, type Content, inRegistry, type Proposal, type Review, type ReviewFinding } from "./proposal.ts";
+import {
+  type Change,
+  type Content,
+  inRegistry,
+  meantAsEntry,
+  type Proposal,
+  type Review,
+  type ReviewFinding,
+} from "./proposal.ts";
+import { brokenByConfig } from "./reconfigured.ts";
 
 const isVersion = (checked: CheckedContent): checked is Version => checked.claims !== undefined;
-const meantAsEntry = (file: string, content: Content): boolean => inRegistry(file) || isDescriptor(content);
 
 /** What a reviewer should read first: an existing entry that changes its address, say, before a new entry. */
 const urgency = ({ risk, kind }: Change): number =>
@@ -36,19 +44,29 @@ export async function judge(proposal: Proposal): Promise<Review> {
   const lateness: Lateness = (claims, what) =>
     Number(held.has(claims.file) && held.get(claims.file)?.[what] !== claims[what]);
   const merged = [...base.files.filter(({ file }) => !touched.has(file)), ...after];
-  const all = await allFindings(merged, (file) => touched.get(file) ?? base.read(file), lateness);
-  const earlier = proposal.earlier.filter(({ file, content }) => meantAsEntry(file, content));
-  const own = [...earlierLeaks({ ...proposal, earlier }), ...all.filter(({ file }) => touched.has(file))];
+  const read = (file: string): Content => touched.get(file) ?? base.read(file);
+  const all = await allFindings(merged, read, lateness);
+  const leaks = findLeaks(proposal);
+  const own = [
+    ...leaks.values(),
+    ...all.filter(({ file }) => touched.has(file)),
+    ...(await brokenByConfig(proposal, merged, read)),
+  ];
   const preexisting = all
     .filter(({ file }) => !touched.has(file))
     .map((finding): ReviewFinding => ({ ...finding, preexisting: true }));
 
-  const otherFiles = [...touched.keys()].filter((file) => !placeOf(file)).sort(compareText);
+  const otherFiles = [...touched.keys()].filter((file) => !placeOf(file) || !inRegistry(file)).sort(compareText);
   const listed = base.files.flatMap(({ claims }) => claims ?? []);
-  const needs = people ? missingApprovals(pairs, otherFiles, { people, listed, versionOf, formerFiles }) : [];
+  const needs = people
+    ? missingApprovals(pairs, otherFiles, { people, listed, versionOf, formerFiles, config: base.config })
+    : [];
+  const hide = hider(...leaks.keys());
   return {
     verdict: hasErrors(own) ? "fail" : needs.length > 0 ? "needs-approval" : "pass",
-    changes: pairs.map(describeChange).sort((a, b) => urgency(a) - urgency(b) || compareText(a.file, b.file)),
+    changes: pairs
+      .map((pair) => describeChange(pair, hide))
+      .sort((a, b) => urgency(a) - urgency(b) || compareText(a.file, b.file)),
     findings: [...own, ...preexisting],
     needs,
     otherFiles,

@@ -15,8 +15,11 @@ export interface Page {
 
 const SIGNS = { pass: "✅", "needs-approval": "⏳", fail: "❌" };
 
+/** One change may take this many bytes, so that the first always fits in its section. */
+const CHANGE_BUDGET = 20_000;
+
 /** As many whole blocks as fit, then how many did not. */
-function section(title: string, blocks: readonly string[], budget: number): string[] {
+function within(blocks: readonly string[], budget: number): string[] {
   let left = budget;
   const fitting = blocks.filter((block) => {
     left -= Buffer.byteLength(block) + 1;
@@ -24,8 +27,11 @@ function section(title: string, blocks: readonly string[], budget: number): stri
   });
   const rest = blocks.length - fitting.length;
   const more = rest > 0 ? [`\n… and ${rest} more. \`npx roster review\` shows them all.`] : [];
-  return blocks.length > 0 ? [`### ${title}`, "", ...fitting, ...more, ""] : [];
+  return [...fitting, ...more];
 }
+
+const section = (title: string, blocks: readonly string[], budget: number): string[] =>
+  blocks.length > 0 ? [`### ${title}`, "", ...within(blocks, budget), ""] : [];
 
 function findingBlock(
   { file, line, severity, message, hint, rule, preexisting, commit }: ReviewFinding,
@@ -53,7 +59,8 @@ export function reviewMarkdown(review: Review, page: Page): string {
   const share = (part: number): number => part * page.budget;
   // Every line of a diff starts with a sign or a space and a field's name, so none can close the fence.
   const changeBlocks = changes.map(
-    (change) => `**${changeTitle(change)}**\n\`\`\`diff\n${diffLines(change).join("\n")}\n\`\`\``,
+    (change) =>
+      `**${changeTitle(change)}**\n\`\`\`diff\n${within(diffLines(change), CHANGE_BUDGET).join("\n")}\n\`\`\``,
   );
   return [
     `## ${SIGNS[verdict]} ${headline(review)}`,

@@ -1,6 +1,8 @@
 import { distance } from "fastest-levenshtein";
+import type { Config } from "../directory/formats.ts";
 import { placeOf } from "../directory/layout.ts";
 import { type Claims, foldId } from "../directory/rules/across.ts";
+import { reservedWord } from "../directory/rules/sense.ts";
 import { code, listed, plural } from "../directory/text.ts";
 import type { Pair, Version } from "./changes.ts";
 import type { Need, People } from "./proposal.ts";
@@ -14,9 +16,10 @@ export interface Ownership {
   listed: Claims[];
   versionOf(file: string): Version;
   formerFiles: string[];
+  config: Config;
 }
 
-const among = (logins: readonly string[], login: string): boolean =>
+export const among = (logins: readonly string[], login: string): boolean =>
   logins.some((each) => each.toLowerCase() === login.toLowerCase());
 
 function maintainersOf({ data }: Version): string[] {
@@ -51,6 +54,8 @@ function* writersReasons(
     yield `${code(id)} says that it is \`trinity-local\`.`;
   }
   if (before?.claims.id === id) return;
+  // Validation lets a `trinity-local` agent have any of them.
+  if (before && reservedWord(id, facts.config)) yield `${code(id)} is a reserved id.`;
   if (formerHandles.has(handle) && before?.claims.handle !== handle)
     yield `${code(id)} retakes an id that was listed before.`;
   const isOthers = (other: Claims): boolean =>

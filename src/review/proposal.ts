@@ -3,6 +3,7 @@ import type { Finding } from "../directory/findings.ts";
 import type { Config, Kind } from "../directory/formats.ts";
 import { DESCRIPTOR_LIMIT } from "../directory/inspect.ts";
 import { isPassedOver, placeOf } from "../directory/layout.ts";
+import { isDescriptor } from "../directory/walk.ts";
 
 /** A file's bytes, or a sentence on why it is not a regular file. */
 export type Content = Uint8Array | string;
@@ -75,9 +76,12 @@ export interface Review {
 
 export const inRegistry = (file: string): boolean => file.startsWith("registry/") && !isPassedOver(file);
 
-/** Whether a file is, or may be meant as, an entry. Tests, docs and examples hold descriptors that are not. */
+export const meantAsEntry = (file: string, content: Content): boolean =>
+  inRegistry(file) || (!file.startsWith("registry/") && isDescriptor(content));
+
+/** Whether a file is under `registry/` or may be meant as an entry. Tests, docs and examples hold descriptors that are not. */
 export const worthReading = (file: string): boolean =>
-  inRegistry(file) ||
+  file.startsWith("registry/") ||
   (/\.ya?ml$/i.test(file) && !isPassedOver(`/${file}`) && !/^(?:tests?|docs|examples)\//.test(file));
 
 /** Stands for a file that is past the limit, so that it need not be fetched. */

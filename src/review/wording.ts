@@ -2,9 +2,11 @@
 import { isRecord } from "../directory/formats.ts";
 import { code, listed, plural, printable, shorten } from "../directory/text.ts";
 import { isSensitive } from "./changes.ts";
+import { among } from "./ownership.ts";
 import type { Change, Need, Review, ReviewFinding } from "./proposal.ts";
 
-const LINE_LIMIT = 40;
+/** Each side of a list has a limit of its own, so that a long one cannot push a changed address out of sight. */
+const ITEM_LIMIT = 10;
 
 export const countOf = (findings: readonly ReviewFinding[]): string => {
   const errors = findings.filter(({ severity }) => severity === "error").length;
@@ -36,7 +38,7 @@ export function nextStep({ verdict, findings, needs, ownershipJudged }: Review):
   // Those who could give every approval that is missing.
   const maintainers = needs
     .map((need) => need.maintainers)
-    .reduce((all, some) => all.filter((login) => some.includes(login)));
+    .reduce((all, some) => all.filter((login) => among(some, login)));
   return `Ask ${whoMayApprove({ reason: "", maintainers })} to approve the latest commit.`;
 }
 
@@ -56,25 +58,24 @@ function valueText(value: unknown): string {
   return host ? `(host ${host}) ${value}` : value;
 }
 
+const rank = (path: string): number => (path === "maintainers" ? 1 : isSensitive(path) ? 0 : 2);
+
 /** A change as `- path: old` and `+ path: new`, sensitive fields first. Of a list, only the items that differ. */
 export function diffLines({ kind, fields }: Change): string[] {
   const whole = kind === "added" || kind === "removed";
   const lines = fields
     .filter(({ path }) => !(whole && (path === "schema" || path === "id")))
-    .sort((a, b) => Number(isSensitive(b.path)) - Number(isSensitive(a.path)))
+    .sort((a, b) => rank(a.path) - rank(b.path))
     .flatMap(({ path, before, after }) => {
       const only = (sign: string, these: unknown, those: unknown): string[] => {
         const others = new Set([those].flat().map((item) => JSON.stringify(item)));
         const items = [these ?? []].flat().filter((item) => !others.has(JSON.stringify(item)) || !Array.isArray(these));
-        return (path === "domains" && items.length > 0 ? [items.map(valueText).join(", ")] : items.map(valueText)).map(
-          (text) => `${sign} ${path}: ${printable(shorten(text, 640))}`,
-        );
+        const texts = path === "domains" && items.length > 0 ? [items.map(valueText).join(", ")] : items.map(valueText);
+        if (texts.length > ITEM_LIMIT) texts.splice(ITEM_LIMIT, Infinity, `… and ${texts.length - ITEM_LIMIT} more`);
+        return texts.map((text) => `${sign} ${path}: ${printable(shorten(text, 640))}`);
       };
       const differences = [...only("-", before, after), ...only("+", after, before)];
       return differences.length > 0 ? differences : `  ${path}: the same items in another order`;
     });
-  if (lines.length === 0) return ["  No field to compare."];
-  return lines.length > LINE_LIMIT
-    ? [...lines.slice(0, LINE_LIMIT), `  … and ${plural(lines.length - LINE_LIMIT, "more line")}`]
-    : lines;
+  return lines.length > 0 ? lines : ["  No field to compare."];
 }

@@ -138,7 +138,7 @@ describe("the comment", () => {
     );
     const { state, comment } = await github.run(pull);
     expect(state).toBe("failure");
-    expect(comment).toMatch(/Revoke the credential first.*It was removed later/s);
+    expect(comment).toMatch(/Revoke the credential first.*changed later/s);
     expect(comment).not.toContain(token.slice(0, 12));
   });
 });

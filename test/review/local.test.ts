@@ -67,6 +67,7 @@ describe("who may change what", () => {
     ["a new id is one edit from the author's own", "alice", entryFiles(owned("super-rav", "alice")), "pass"],
     ["a short new id is one edit from another", "bob", entryFiles(owned("xrd", "bob")), "pass"],
     ["tooling changes", "alice", { "package.json": "{}" }, "needs-approval"],
+    ["a README is named like an entry", "bob", { [pathOf("README.old")]: "anything" }, "needs-approval"],
     ["a template changes", "alice", { "registry/agents/_TEMPLATE.yaml": "id: x\n" }, "needs-approval"],
     [
       "a descriptor is in the wrong folder",
@@ -102,6 +103,18 @@ describe("who may change what", () => {
     expect((await review("bob")).needs).toMatchObject([
       { reason: expect.stringContaining("listed before"), maintainers: [] },
     ]);
+  });
+
+  test("the owner of a trinity-local agent may rename it, but not to a reserved id", async () => {
+    const local = owned("helper", "alice", { type: "trinity-local" });
+    for (const [id, verdict] of [
+      ["assistant", "pass"],
+      ["everyone", "needs-approval"],
+    ]) {
+      const { edit, review } = repository(entryFiles(local));
+      edit({ [pathOf("helper")]: null, ...entryFiles({ ...local, id }) });
+      expect((await review("alice")).verdict).toBe(verdict);
+    }
   });
 
   test("rights and configuration are those of the base's tip, not of the branch", async () => {
@@ -166,6 +179,28 @@ describe("the merged result", () => {
     });
   });
 
+  test.each([
+    ["reserves a listed id", "allow_private_hosts: true\nreserved_ids: [xrf]\n", "xrf", "reserved-id"],
+    ["is deleted while an entry needs it", null, "inner", "private-host"],
+  ])("a configuration that %s fails", async (_, config, id, rule) => {
+    const { edit, review } = repository({
+      "roster.config.yaml": "allow_private_hosts: true\n",
+      ...entryFiles(owned("inner", "alice", { homepage: "https://wiki.internal/" })),
+    });
+    edit({ "roster.config.yaml": config });
+    expect(await review()).toMatchObject({ verdict: "fail", findings: [{ file: pathOf(id), rule }] });
+  });
+
+  test("long lists do not push a changed address out of the comment", async () => {
+    const { root, edit } = repository();
+    const maintainers = Array.from({ length: 60 }, (_, n) => ({ github: `friend-${n}` }));
+    const skills = maintainers.slice(0, 15).map(({ github }) => ({ id: github, description: "🌊".repeat(600) }));
+    edit(entryFiles(owned("xrf", "alice", { maintainers, skills, discovery: elsewhere })));
+    const { stdout } = await roster(["review", "--base", "main", "--markdown"], { cwd: root });
+    expect(stdout).toContain(`+ discovery.card_url: ${elsewhere.card_url}`);
+    expect(stdout).toContain("+ maintainers: … and 50 more");
+  });
+
   test("a link is reported and not followed", async () => {
     const { root, review } = repository();
     symlinkSync("xrf.yaml", join(root, pathOf("linked")));
@@ -227,6 +262,43 @@ describe("credentials", () => {
     const { findings, changes } = await review("alice");
     expect(findings).toHaveLength(1);
     expect(changes[0].fields).toEqual([{ path: "description", before: "About xrf.", after: "[hidden]" }]);
+  });
+
+  test("one that only lost the word before it is still reported, and never shown", async () => {
+    const { commit, review } = repository();
+    commit(leaky);
+    commit(entryFiles(owned("xrf", "alice", { description: `Call it with ${token}` })));
+    const { verdict, stdout } = await review("alice");
+    expect(verdict).toBe("fail");
+    expect(stdout).not.toContain(token.slice(0, 12));
+  });
+
+  test("one in a file that was then renamed is one finding", async () => {
+    const { commit, review } = repository();
+    commit(leaky);
+    commit({ [pathOf("xrf")]: null, "registry/agents/xrf.yml": leaky[pathOf("xrf")] });
+    expect((await review("alice")).findings).toMatchObject([{ file: "registry/agents/xrf.yml", rule: "secret" }]);
+  });
+
+  test.each(["_TEMPLATE.yaml", ".env"])("one in %s is reported, though validation passes over it", async (name) => {
+    const { commit, review } = repository();
+    commit({ [`registry/agents/${name}`]: leaky[pathOf("xrf")] });
+    const { verdict, findings, stdout } = await review();
+    expect({ verdict, findings }).toMatchObject({ verdict: "fail", findings: [{ rule: "secret" }] });
+    expect(stdout).not.toContain(token.slice(0, 12));
+  });
+
+  test.each([
+    [{ auth: { scheme: "bearer", token: "" } }, "pass"],
+    [{ auth: { scheme: "bearer", token: "$LAB_TOKEN" } }, "pass"],
+    [{ credentials: "ask the team" }, "pass"],
+    [{ homepage: "https://alice@code.lab.org/xrf" }, "pass"],
+    [{ auth: { scheme: "bearer", password: "hunter2" } }, "fail"],
+  ])("after %j is taken out again, the verdict is %s", async (fields, verdict) => {
+    const { commit, review } = repository();
+    commit(entryFiles(owned("xrf", "alice", fields)));
+    commit(entryFiles(owned("xrf", "alice", { name: "New" })));
+    expect((await review("alice")).verdict).toBe(verdict);
   });
 
   test("taking one out of the base passes, and does not repeat it", async () => {

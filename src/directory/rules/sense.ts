@@ -19,14 +19,20 @@ function idMismatch({ kind, stem, data: { id } }: Subject): Problem | undefined 
 
 const folded = new WeakMap<Subject["config"], Map<string, string>>();
 
-function reservedId({ kind, config, data: { id, type } }: Subject): Problem | undefined {
-  if (typeof id !== "string" || (kind === "agent" && type === "trinity-local")) return undefined;
+/** The reserved id that an id is, or looks like. */
+export function reservedWord(id: string, config: Subject["config"]): string | undefined {
   if (!folded.has(config)) {
     folded.set(config, new Map([...RESERVED, ...(config.reserved_ids ?? [])].map((word) => [foldId(word), word])));
   }
   const word = folded.get(config)?.get(foldId(id));
   // Among three letters, one that looks like another still makes a name of its own: `ali` is not `all`.
-  if (!word || (word !== id && /^[a-z]{1,3}$/.test(id) && id !== word.toLowerCase())) return undefined;
+  return word && /^[a-z]{1,3}$/.test(id) && id !== word.toLowerCase() ? undefined : word;
+}
+
+function reservedId({ kind, config, data: { id, type } }: Subject): Problem | undefined {
+  if (typeof id !== "string" || (kind === "agent" && type === "trinity-local")) return undefined;
+  const word = reservedWord(id, config);
+  if (!word) return undefined;
   const message =
     word === id ? `The id \`${word}\` is reserved.` : `The id ${quote(id)} looks like the reserved id ${quote(word)}.`;
   return { rule: "reserved-id", path: ["id"], message, hint: "Choose another id, and name the file after it." };
