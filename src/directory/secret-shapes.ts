@@ -12,11 +12,28 @@ const count = (value: string, pattern: RegExp): number => value.match(pattern)?.
 const mixed = (value: string): boolean => value.length >= 12 && /\d/.test(value) && /[a-z]/i.test(value);
 /** `<token>`, `$TOKEN`, `{{token}}`, `****` and their kin only say where a credential would go. */
 const real = (value: string): boolean =>
-  !/^(?:[<{[(…]|\$[{(]|\$[A-Z_][A-Z\d_]*$|%\w+%$|(?:your|YOUR)[-_]|(.)\1+$)/.test(value);
+  /^[<{[(…]/.test(value)
+    ? looksRandom(value)
+    : !/^(?:\$[{(]|\$[A-Z_][A-Z\d_]*$|%\w+%$|(?:your|YOUR)[-_]|(.)\1+$|(?:TOKEN|API_KEY|true|false)$)/.test(value);
 /** Whether the value of a field that is named for a credential holds none: a marker, a variable's name or a no. */
 export const isPlaceholder = (value: string): boolean =>
-  !real(value) || /^(?:[A-Z_]+|null|none|true|false|todo|tbd|[~#>|]-?)$/.test(value);
-const assigned = (value: string): boolean => mixed(value) && real(value) && !/^https?:\/\//.test(value);
+  !real(value) || /^(?:[A-Z_]+|null|none|todo|tbd|[~#>|]-?)$/.test(value);
+
+/** What stands after a credential word and is none: where to get one, the name of a scheme, a price, a formula. */
+const MENTION = new RegExp(
+  [
+    String.raw`^[a-z][a-z\d._+-]*@(?:[a-z\d-]+\.)+[a-z]{2,}\.?$`,
+    String.raw`^[\w~./-]+\.(?:md|json|ya?ml|txt|env|pem)\.?$`,
+    String.raw`^(?:[A-Z\d]+_)+(?:TOKEN|KEY|SECRET|PASSWORD)(?:_V?\d{1,2})?\.?$`,
+    String.raw`^(?:process\.env\.|arn:aws:|OAuth ?2|AWS4-HMAC|\$?0\.\d|\d+ms\b)`,
+  ].join("|"),
+);
+const NEVER = /^(?:https?:\/\/|sha\d+[:-]|(?:[A-Z][a-z]?\d{0,2})+\.\d(?:\d|[A-Z][a-z]?|\.\d)+$)/;
+/** Without a digit, only capitals in odd places tell a generated key from a name in camel case. */
+const assigned = (value: string): boolean =>
+  real(value) &&
+  !NEVER.test(value) &&
+  (looksRandom(value) ? mixed(value) || count(value, /[A-Z]{2}[a-z]/g) > 1 : mixed(value) && !MENTION.test(value));
 
 /** Generated rather than written: digits and letters keep taking turns, or letter case does. */
 export function looksRandom(value: string): boolean {
@@ -35,18 +52,32 @@ const PROVIDERS = Object.entries({
   "a GitLab token": "gl(?:pat|dt|rt|ptt)-",
   "a Slack token": "xox[a-z]-|xapp-",
   "a Google key": String.raw`ya29\.|GOCSPX-`,
-  "an API key": String.raw`(?:sk|xai|pplx|nvapi|tvly|pypi)-|(?:SG|hvs)\.|(?:[sr]k_(?:live|test)|whsec|hf|npm|gsk|r8|do[opr]_v1|shp(?:at|ss)|lsv2|lin_api|dckr_pat)_`,
+  "an API key": [
+    "(?:c?sk|xai|pplx|nvapi|tvly|pypi|PMAK|tskey|xkeysib|sq0(?:atp|csp)|AGE-SECRET-KEY)-",
+    String.raw`(?:SG|hvs|dp\.[ps]t)\.`,
+    "(?:rk_(?:live|test)|(?:g|pc)?sk|whsec|hf|npm|r8|do[opr]_v1|shp(?:at|ss)|lsv2|lin_api|dckr_pat)_",
+    "(?:ntn|secret|sbp|glsa|figd|sntry[su]|wandb_v1)_",
+  ].join("|"),
 });
 const PREFIX = PROVIDERS.map(([, prefix]) => prefix).join("|");
+/** Some prefixes start names in code too, such as `hf_AutoModelForCausalLM`. */
+const IDENTIFIER = /^(?:hf|npm|sk|secret)[_-](?:[a-z]{2,12}[_-])*[a-z]{0,12}(?:[A-Z][a-z]{2,15}){2,}[A-Z]{0,3}\d?$/;
 const providerOf = (value: string): string | undefined =>
-  keyLike(value) ? PROVIDERS.find(([, prefix]) => new RegExp(`^(?:${prefix})`).test(value))?.[0] : undefined;
+  keyLike(value) && !IDENTIFIER.test(value)
+    ? PROVIDERS.find(([, prefix]) => new RegExp(`^(?:${prefix})`).test(value))?.[0]
+    : undefined;
 
 const STRONG =
-  "token|secret|pass(?:word|wd|phrase)|pwd|credentials?|authorization|bearer|(?:api|access|private|secret|auth|subscription)[ _-]?key";
+  "token|secret|pass(?:word|wd|phrase)|pwd|(?<![a-z])pw|(?<!low|high|band)_pass|credentials?|authorization|bearer|(?:api|access|private|secret|auth|subscription)[ _-]?key";
 /** Words that have other meanings too. */
-const WEAK = "key|auth|pass|pat|sig|session|cookie|basic";
+const WEAK = "(?<!public )key|auth|pass|pat|jwt|sig|session|cookie|basic";
 const OPENING = String.raw`["'\x60“‘]?(?:(?:bearer|basic|token)\s{1,80})?`;
 const CHARACTER = String.raw`[^\s"'\x60”’,;]`;
+/** A credential word, perhaps qualified (`TOKEN_PROD`, `key for the demo is`), and the punctuation before its value. */
+const LEAD = [
+  String.raw`(?:(?:${STRONG})(?:_[a-z\d]{1,10}){0,2}(?<!_(?:id|url|uri|name|hash|path|file))|(?<![a-z])(?:${WEAK})|accountkey|[?&](?:code|appid)(?==))`,
+  String.raw`(?: for(?: [a-z]{1,12}){1,2}(?=:| is))?["'\]]{0,2}(?:\s{1,80}is)?(?:\s-)?[\s#:：=>|(]{1,80}`,
+].join("");
 
 const CREDENTIAL_NAME = new RegExp(`(?:${STRONG})(?:[_-]?value)?$|^(?:key|pass|pat|secrets|tokens)$`, "i");
 
@@ -71,7 +102,7 @@ export const DETECTORS: Detector[] = [
   detector("a JSON Web Token", String.raw`(eyJ(?<![\w-]eyJ)[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`, keyLike, "dg"),
   detector(
     "a cloud provider's key",
-    String.raw`(A(?<![A-Za-z\d]A)(?:[KS]IA[A-Z\d]{16}\b|Iza[\w-]{20,})|dapi[a-f\d]{32})`,
+    String.raw`(A(?<![A-Za-z\d]A)(?:[KS]IA[A-Z\d]{16}\b|Iza[\w-]{20,}|TATT3[\w=-]{40,}|BSK[A-Za-z\d+/=]{40,})|dapi[a-f\d]{32})`,
     keyLike,
     "dg",
   ),
@@ -80,7 +111,7 @@ export const DETECTORS: Detector[] = [
     String.raw`\.com/(?<=(?:slack|discord|discordapp)\.com/)(?:services|api/webhooks)/([\w/-]{20,})`,
     keyLike,
   ),
-  detector("a password in a URL", String.raw`://[^\s/?#:]{0,256}:([^\s/]{1,256})@`, real),
+  detector("a password in a URL", String.raw`://[^\s/?#:]{0,256}:(?!\d+[?#])([^\s/]{1,256})@`, real),
   detector("a token in a URL", String.raw`@(?<=://([\w.%-]{16,256}):?@)`, looksRandom),
   detector("a credential in a URL", String.raw`=(?<=[?&#;][\w.-]{0,40}(?:${STRONG})=)([^\s&#"']+)`, real),
   detector(
@@ -96,7 +127,7 @@ export const DETECTORS: Detector[] = [
   // Without a colon, or after a weak word, the value itself must look generated. The search starts at a digit in it.
   detector(
     "a credential",
-    String.raw`\d(?<=(?:${STRONG}|(?<![a-z])(?:${WEAK}))["']?(?:\s{1,80}is)?[\s#:=]{1,80}${OPENING}((?:(?!\d)${CHARACTER}){0,80}\d))(${CHARACTER}*)`,
+    String.raw`\d(?:(?=${CHARACTER}{8})|(?<=${CHARACTER}{9}))(?<=${LEAD}${OPENING}((?:(?!\d)${CHARACTER}){0,80}?\d))(${CHARACTER}*)`,
     (value) => assigned(value) && looksRandom(value),
   ),
   detector(

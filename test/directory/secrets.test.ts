@@ -24,6 +24,17 @@ const PROVIDERS = [
   "hf_",
   "npm_",
   "AIza",
+  "sk_",
+  "csk-",
+  "pcsk_",
+  "ntn_",
+  "sbp_",
+  "glsa_",
+  "PMAK-",
+  "dp.pt.",
+  "tskey-auth-",
+  "ATATT3",
+  "ABSK",
   "ya29.",
   "eyJhbGciOiJub25lIn0.eyJhIjoxfQ.",
 ];
@@ -42,10 +53,24 @@ const PHRASES = [
     "Bearer ",
     "key: ",
     "curl -u me:",
+    "AccountKey=",
+    "TOKEN_PROD=",
+    "token for staging: ",
+    "<token>",
+    "token: <",
+    "token -> ",
+    "headers['X-API-Key'] = '",
+    "| token | ",
+    "setApiKey('",
   ].map((lead) => lead + T),
   "password: tides2026spring",
+  "pw: tides2026spring",
+  "DB_PASS=tides2026spring",
+  `token: ${T.replace(/\d/g, "Q")}`,
   `Basic ${btoa("lab:tidewater")}`,
-  ...["?apiKey=", "?a=1&access_token=", "?key=", "?sig=", "#token="].map((query) => `https://lab.org/${query}${HEX}`),
+  ...["?apiKey=", "?a=1&access_token=", "?key=", "?sig=", "?code=", "?jwt=", "#token="].map(
+    (query) => `https://lab.org/${query}${HEX}`,
+  ),
   `postgres://lab:${T}@db.lab.org/`,
   `https://${T}@lab.org/`,
   `https://hooks.slack.com/services/T0/B0/${T}`,
@@ -87,6 +112,7 @@ test.each([
   ["status:", "extra:\n  deep: {apiKey: hunter2}\nstatus:", "secret-field"],
   ["bearer", "bearer\n\tpassword: hunter2", "indentation"],
   ["external", T, "invalid-choice"],
+  ["external", "the password is hunter2", "invalid-choice"],
   ["status:", `${T}: 1\nstatus:`, "unknown-field"],
 ])("%j as %j is one %s, and is not repeated", (from, to, rule) => {
   const findings = check(VALID.replace(from, to));
@@ -106,11 +132,31 @@ test.each([
   "token: <paste-your-token-1234>, api_key=$LAB_API_KEY_V2, ?token={token}",
   "token: https://auth.lab.org/oauth2/token",
   `ghp_${"x".repeat(36)}`,
+  "low_pass: butterworth-order4",
   "sort key: iso8601-timestamp",
+  "Get a token: helpdesk2@lab.org",
+  "credentials: docs/setup-oauth2.md",
+  "token: LAB_AGENT_TOKEN_V2 or token=process.env.S3_TOKEN",
+  "Authorization: OAuth2/OpenID-Connect",
+  "cost per token: $0.000002/request",
+  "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",
+  "basic LiNi0.8Mn0.1Co0.1O2 cathodes",
+  `public key: ${HEX}, cache key: sha256:${HEX}, token_id: ${HEX}`,
+  "https://lab.org:8443?mail=a@lab.org&has_token=true",
   "commit 3d3c42e5aac5ba805825da76410c181273ba90b1, doi:10.1000/xyz123abc456",
   "https://lab.org:8443/people/@team?keyword=x-ray-2026-results&monkey=business2026x",
 ])("%j is no credential", (prose) => {
   expect(check(`${VALID}# ${prose}\n`)).toEqual([]);
+});
+
+test.each([
+  ["external", `8201937465:AA${T}`],
+  ["external", T.replace(/.{10}/g, "$&/")],
+  ["tide-watch", T.replace(/\d/g, "Q")],
+])("no part of a key of unknown shape in place of %j is repeated, in any letter case", (from, key) => {
+  const findings = check(VALID.replace(from, key));
+  expect(findings).toHaveLength(1);
+  expect(repeats(JSON.stringify(findings).toLowerCase(), key.toLowerCase())).toBe(false);
 });
 
 test("a generated key is found after any credential word, and redacted", () => {

@@ -10,7 +10,7 @@ import {
 import { schemas } from "../generated/schemas.ts";
 import type { Inspection } from "../inspect.ts";
 import { isCredentialName, looksRandom } from "../secret-shapes.ts";
-import { findSecrets, HIDDEN, redact } from "../secrets.ts";
+import { HIDDEN, redact } from "../secrets.ts";
 import { printable, shorten } from "../text.ts";
 import { explainShape } from "./shape.ts";
 import { Source } from "./source.ts";
@@ -126,14 +126,23 @@ function withoutEchoes(all: Placed[]): Placed[] {
   return kept;
 }
 
-const WORD = /[\w+=~-]{16,}/g;
+/** A generated word, or base64 that slashes break up. The rest of its run goes with it, as in `1234567890:AAF…`. */
+const isGenerated = (run: string): boolean =>
+  (run.match(/[\w+=~-]{16,}/g) ?? []).some(looksRandom) ||
+  (run.match(/[A-Za-z\d]{24,}/g) ?? []).some((word) => /[a-z][A-Z]{2}/.test(word)) ||
+  ((run.match(/[a-z][A-Z]/g)?.length ?? 0) >= 4 && looksRandom(run.replaceAll("/", "")));
+
+/** A password that a person chose looks like any word, so only what stands before it tells. */
+const PASSWORD = /(?<=\bpass(?:word|phrase)?(?: is | ?[:=] ?))\S{0,80}\d\S*/gi;
 
 /** Text that only might be a credential, by its look, is not an error; but it is not repeated either. */
 export const masked = (text: string): string =>
-  redact(text).replace(WORD, (word) => (looksRandom(word) ? HIDDEN : word));
+  redact(text)
+    .replace(PASSWORD, HIDDEN)
+    .replace(/[\w+=~/:-]{16,}/g, (run) => (isGenerated(run) ? HIDDEN : run));
 
 function excerptOf(line: string, start: number, end: number): Pick<Finding, "excerpt"> {
-  if (findSecrets(line).length > 0 || line.match(WORD)?.some(looksRandom)) return {};
+  if (masked(line) !== line) return {};
   const before = start > 60 ? `…${line.slice(start - 40, start).toWellFormed()}` : line.slice(0, start);
   const marked = shorten(line.slice(start, end), 100);
   const after = end - start > 100 ? "" : shorten(line.slice(end), 40);
