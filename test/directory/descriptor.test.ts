@@ -56,6 +56,28 @@ describe("one mistake gives one finding, at its place, with what to type", () =>
     ['"2026-06"', "“2026-06”", "19:8 added-month", "curly quotes"],
     ['"2026-06"', "2026-13", "19:8 added-month", "01 to 12"],
     ["schema:", "```yaml\nschema:", "1:1 syntax", "Delete this line"],
+    [NAME, 'name: "Tide Watch",', "3:7 syntax", '`"Tide Watch"`'],
+    [NAME, 'name: "Tide" and "Wave"', "3:7 needs-quotes", `\`'"Tide" and "Wave"'\``],
+    [NAME, 'name: "The 5" gauge"', "3:7 needs-quotes", `\`'The 5" gauge'\``],
+    ["id: tide-watch\n", "", "1:1 missing-field", "`@mention`"],
+    ["  - github", "  * github", "6:3 syntax", "`- `"],
+    ["\n  - github", " - github", "5:14 syntax", "next line"],
+    ["github: coastal-group", '"@coastal-group"', "6:5 wrong-type", "`github: coastal-group`"],
+    ["coastal-group", "coastal-group\n  - contact: a@lab.org", "7:5 missing-field", "replace the dash"],
+    ["    description: G", "  - description: G", "17:5 missing-field", "replace the dash"],
+    ["Forecasts", ">- Forecasts\n ", "14:14 syntax", "next line"],
+    ["auth:", "authorization:", "11:1 unknown-field", "`auth`"],
+    ["skills:", "capabilities:", "15:1 unknown-field", "`skills`"],
+    ["- id:", "- name:", "16:5 unknown-field", "`id`"],
+    ["pending", "inactive", "18:9 invalid-choice", "`deprecated`"],
+    ["external", "internal", "7:7 invalid-choice", "`trinity-local`"],
+    ["[oceans]", '"[oceans]"', "13:10 wrong-type", "`[oceans]`"],
+    ["[oceans]", "\n  -oceans", "14:3 wrong-type", "follow the dash"],
+    ["status:", "homepage: null\nstatus:", "18:1 blank-value", "remove the line"],
+    ["status:", "homepage: https://github.com/your-org/x\nstatus:", "18:11 template-placeholder", "your own"],
+    [URL, `https://${URL}`, "10:13 url-format", "in full"],
+    [URL, `${URL}\u200b`, "10:13 url-format", "invisible"],
+    [URL, `${URL}?token=YOUR_TOKEN`, "10:13 url-format", "Remove the parameter"],
     [URL, "https://lab.org:99999/", "10:13 url-format", "in full"],
   ])("%j as %j", (from, to, place, hint) => {
     const { entry, findings } = check(edited(from, to));
@@ -70,6 +92,15 @@ describe("one mistake gives one finding, at its place, with what to type", () =>
       { line: 12, column: 11, excerpt: { before: "  scheme: ", marked: "Bearer", after: "" } },
     ]);
   });
+});
+
+test.each([
+  ["for a harbour.", "\n  for pier #4 and others", "cut-by-comment", "for pier #4 and others"],
+  ["[oceans]", "\n  - oceans\n   - tides", "indentation", "same column"],
+])("%j as %j is read in a way that was not meant, and warned of", (from, to, rule, hint) => {
+  expect(check(edited(from, to)).findings).toMatchObject([
+    { rule, severity: "warning", hint: expect.stringContaining(hint) },
+  ]);
 });
 
 describe("hosts", () => {
@@ -136,6 +167,11 @@ test("what the formats allow is accepted", () => {
     agent("know-your-data", {
       description: "Bring-your-own data; ranks #1.\n\tReally.",
       icon: "https://lab.org/a.png",
+    }),
+    agent("turns", {
+      name: "Your-Turn Scheduler",
+      homepage: "https://lab.org/docs/your-first-agent",
+      domains: ["x-ray - soft"],
     }),
     skill("ring-counter", { inputs: "", requirements: "API key: ask the office for your own." }),
   ];

@@ -22,6 +22,26 @@ const SYNONYMS: Record<string, string[]> = {
   type: ["scheme"],
   authentication: ["auth"],
   headername: ["header"],
+  authorization: ["auth"],
+  agentcardurl: ["card_url"],
+  baseurl: ["endpoint"],
+  apiurl: ["endpoint"],
+  apiversion: ["schema"],
+  name: ["id"],
+  displayname: ["name"],
+  capabilities: ["skills"],
+  tools: ["skills"],
+  keywords: ["domains"],
+  categories: ["domains"],
+  username: ["github"],
+  user: ["github"],
+  author: ["owner"],
+  team: ["owner"],
+  organization: ["owner"],
+  organisation: ["owner"],
+  authors: ["maintainers"],
+  created: ["added"],
+  date: ["added"],
 };
 
 export const bare = (word: string): string => word.toLowerCase().replace(/[^a-z\d]/g, "");
@@ -29,6 +49,8 @@ export const bare = (word: string): string => word.toLowerCase().replace(/[^a-z\
 /** The choice that a word most likely meant. */
 export function nearest(word: string, choices: readonly string[]): string | undefined {
   const typed = bare(word.slice(0, 100));
+  // Two letters turn `active` into its opposite, and `external` too.
+  if (/^(?:inactive|internal)$/.test(typed)) return choices.find((choice) => choice === typed);
   const scored = choices.map((choice) => ({ choice, edits: distance(typed, bare(choice)) }));
   const [best] = scored.sort((a, b) => a.edits - b.edits);
   return best && best.edits <= Math.min(2, Math.ceil(best.choice.length / 3)) ? best.choice : undefined;
@@ -36,7 +58,8 @@ export function nearest(word: string, choices: readonly string[]): string | unde
 
 /** The first key, at or below `path`, that is named for a credential. */
 function credentialField(value: unknown, path: Path): Path | undefined {
-  if (isCredentialName(String(path.at(-1)))) return path;
+  // `authorization: {scheme: bearer}` is `auth` by another name.
+  if (isCredentialName(String(path.at(-1))) && !valueAt(value, ["scheme"])) return path;
   const children = typeof value === "object" && value !== null ? Object.entries(value) : [];
   return children.map(([key, child]) => credentialField(child, [...path, key])).find(Boolean);
 }
@@ -108,6 +131,26 @@ export function missingField(root: Schema, data: unknown, path: Path): Problem {
     path,
     atKey: true,
     message: `\`${path.at(-1)}\` is missing${where}.`,
-    hint: `Add \`${path.at(-1)}: ${sampleOf(schema)}\`. ${schema.description}`,
+    // In a comment on GitHub, a bare `@word` would notify someone.
+    hint: `Add \`${path.at(-1)}: ${sampleOf(schema)}\`. ${schema.description?.replace(/(?<=\s)@\w+/g, "`$&`")}`,
+  };
+}
+
+/** A list item that lacks a field, and whose own fields the item before it lacks: one item, split by a dash too many. */
+export function strayDash(data: unknown, item: Path): (Problem & { meant: Path }) | undefined {
+  const at = item.at(-1);
+  if (typeof at !== "number") return undefined;
+  const meant = [...item.slice(0, -1), at - 1];
+  const [previous, own] = [valueAt(data, meant), valueAt(data, item)];
+  const keys = isRecord(own) ? Object.keys(own) : [];
+  if (!isRecord(previous) || !keys[0] || keys.some((key) => key in previous || !/^(?:contact|description)$/.test(key)))
+    return undefined;
+  return {
+    rule: "missing-field",
+    path: [...item, keys[0]],
+    atKey: true,
+    meant,
+    message: `This dash starts a new item, which has only \`${keys[0]}\`.`,
+    hint: "If it belongs to the item above, replace the dash with a space.",
   };
 }

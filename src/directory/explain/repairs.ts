@@ -51,11 +51,31 @@ export function* repairsOf({ text, start }: Line, next: Line | undefined): Gener
     };
   }
 
+  const bullet = /^ *[*•](?= )/.exec(text);
+  if (bullet) {
+    const span = { start: start + bullet[0].length - 1, end: start + bullet[0].length };
+    yield {
+      rule: "syntax",
+      span,
+      message: "A list item starts with a dash.",
+      hint: "Write `- ` and then the item.",
+      tried: "-",
+      fix: "-",
+    };
+  }
+
   const [, lead = "", key, rest = ""] = PAIR.exec(text.slice(0, 2000)) ?? [];
   if (!lead.trim()) return;
   const value = rest.replace(/\s+#(?:\s.*)?$/, "");
   const span = { start: start + lead.length, end: start + lead.length + value.length };
   const first = value[0] ?? "";
+  const opener = key && (/^[>|][+-]?(?= +[^\s#])/.exec(value) ?? (PROSE.has(key) ? null : /^-(?= )/.exec(value)))?.[0];
+  if (opener) {
+    const message =
+      opener === "-" ? "A list cannot start on its field's line." : `Nothing may follow \`${opener}\` on its line.`;
+    const hint = `Move ${opener === "-" ? "the item, with its dash," : "the text"} to the next line, and indent it.`;
+    yield { rule: "syntax", span, message, hint, tried: opener === "-" ? "" : opener };
+  }
   if (
     key &&
     /^[^[{|>]/.test(value) &&
@@ -85,6 +105,15 @@ export function* repairsOf({ text, start }: Line, next: Line | undefined): Gener
     const closed = value.replace(/(?<=.)["'”’]?$/, first);
     yield { rule: "syntax", message: "This quote is never closed.", hint: `Write ${quote(closed)}`, ...mend(closed) };
   }
+  if (/^(?:"[^"]*"|'[^']*')[,;]$/.test(value)) {
+    const tried = value.slice(0, -1);
+    yield {
+      rule: "syntax",
+      message: "Nothing may follow the closing quote.",
+      hint: `Write ${quote(tried)}`,
+      ...mend(tried),
+    };
+  }
   if (first === "[" && !value.includes("]")) {
     yield { rule: "syntax", span, message: "This list is never closed.", hint: "End it with `]`.", tried: `${value}]` };
   }
@@ -92,7 +121,8 @@ export function* repairsOf({ text, start }: Line, next: Line | undefined): Gener
     const hint = "Put one comma between items, and quotes around an item that starts with `@`, `#` or `*`.";
     yield { rule: "syntax", span, message: "An item of this list cannot be read.", hint, tried: "[]" };
   }
-  if (/^(["']).*\1$/.test(value)) {
+  // In `"Tide" and "Wave"`, the first quote closes after its word, so all four belong to the text.
+  if (/^(["']).*\1$/.test(value) && !/^"[^"]*[^\s"\\]"\s[^"]*"[^"]+"$/.test(value)) {
     const inner = quoted(value.slice(1, -1));
     const why =
       value.includes("\\") && first === '"'

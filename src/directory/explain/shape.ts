@@ -1,7 +1,7 @@
 import type { ErrorObject } from "ajv";
 import { type Path, type Problem, pathText } from "../findings.ts";
 import { valueAt } from "../formats.ts";
-import { missingField, unknownField } from "./fields.ts";
+import { missingField, strayDash, unknownField } from "./fields.ts";
 import { type Schema, schemaAt } from "./schema.ts";
 import type { Source } from "./source.ts";
 import { explainValue } from "./values.ts";
@@ -23,9 +23,13 @@ export function explainShape(root: Schema, data: unknown, errors: ErrorObject[],
     unknown.flatMap(({ meant = [] }) => meant.map((_, at) => pathText(meant.slice(0, at + 1)))),
   );
 
+  const strays = errors.flatMap((error) => (error.keyword === "required" && strayDash(data, pathOf(error))) || []);
+  const split = new Set(strays.flatMap(({ path = [], meant }) => [pathText(path.slice(0, -1)), pathText(meant)]));
+
   const problems = new Map<string, Problem>();
   for (const error of errors) {
     const missing = error.keyword === "required";
+    if (missing && split.has(pathText(pathOf(error)))) continue;
     const path = missing ? [...pathOf(error), error.params.missingProperty] : pathOf(error);
     const name = pathText(path);
     if (error.keyword === "additionalProperties" || explained.has(name) || problems.has(name)) continue;
@@ -39,5 +43,5 @@ export function explainShape(root: Schema, data: unknown, errors: ErrorObject[],
         : { path, ...explainValue({ path, value, schema: schemaAt(root, path), optional, source }) },
     );
   }
-  return [...unknown, ...problems.values()];
+  return [...unknown, ...strays, ...problems.values()];
 }

@@ -70,7 +70,8 @@ function wholeFileSlip(source: Source, { reason }: SyntaxFault): Problem | undef
 function repeatedKey(source: Source, { reason }: SyntaxFault): Problem | undefined {
   if (!reason.includes("duplicated")) return undefined;
   const rule = "duplicate-key";
-  const hint = "Keep one of them. If this line starts a new list item, put `- ` before it.";
+  const hint =
+    "Keep one of them. If this line starts a new list item, put `- ` before it; if it belongs to the item above, indent it.";
   let problem: Problem = { rule, message: "A field is given twice.", hint };
   visit(source.document, {
     Map(_, map) {

@@ -1,6 +1,7 @@
 import { field, type Path, type Problem, quote } from "../findings.ts";
 import { isRecord } from "../formats.ts";
 import { badUrl } from "../rules/urls.ts";
+import { looksRandom } from "../secret-shapes.ts";
 import { listed, slug } from "../text.ts";
 import { bare, nearest, sampleOf } from "./fields.ts";
 import { quoted } from "./repairs.ts";
@@ -28,7 +29,10 @@ export function explainValue(refused: Refused): Problem {
   const { key, value: span } = source.find(path);
   const typed = source.slice(span);
   const empty =
-    value === "" || (typeof value === "object" && Object.keys(value ?? {}).length === 0 && (value !== null || !typed));
+    value === "" ||
+    (typeof value === "object" &&
+      Object.keys(value ?? {}).length === 0 &&
+      (value !== null || !typed || refused.optional));
   if (empty) return blank(refused, key ? source.text.slice(key.end, source.lineAt(key.end).end) : "");
   if (schema.type !== "string" || (typeof value === "object" && value !== null)) return wrongType(refused, typed);
 
@@ -88,13 +92,19 @@ function wrongType({ path, value, schema }: Refused, typed: string): Problem {
   let hint = `Write it as \`${sampleOf(schema)}\`.`;
   if (schema.properties && /^\w+:[^\s/]/.test(typed)) hint = "A space must follow the colon.";
   else if (schema.type === "string")
-    hint = oneLine
-      ? `Give one value. If this is meant as text, quote this: ${quote(quoted(typed.trimEnd()))}`
-      : "Give one value; for several lines of text, start with `>-`.";
-  else if (schema.items?.type === "string" && typeof value === "string") hint = `Write ${quote(`[${value}]`)}.`;
+    hint =
+      schema.enum || /^(?:id|github|card_url|endpoint)$/.test(String(path.at(-1)))
+        ? "Give one value."
+        : oneLine
+          ? `Give one value. If this is meant as text, quote this: ${quote(quoted(typed.trimEnd()))}`
+          : "Give one value; for several lines of text, start with `>-`.";
+  else if (schema.items?.type === "string" && typeof value === "string")
+    hint = /^-\S/.test(value)
+      ? "A space must follow the dash of a list item."
+      : `Write ${quote(`[${value.replace(/^[[(](.*)[\])]$/, "$1")}]`)}.`;
   else if (schema.items && isRecord(value)) hint = "Start each item with `- `.";
   else if (schema.required?.length === 1 && typeof value === "string")
-    hint = `Write ${quote(`${schema.required[0]}: ${value}`)}${typeof path.at(-1) === "number" ? " after the dash" : ", indented on the next line"}.`;
+    hint = `Write ${quote(`${schema.required[0]}: ${value.replace(/^@/, "")}`)}${typeof path.at(-1) === "number" ? " after the dash" : ", indented on the next line"}.`;
   return { rule: "wrong-type", message, hint };
 }
 
@@ -122,7 +132,7 @@ function badFormat(path: Path, text: string, retyped: (right: string) => string)
         message,
         hint: foreign
           ? `${quote(foreign)} (U+${code}) is not one of a to z: type it afresh.`
-          : slug(text)
+          : slug(text) && !looksRandom(text)
             ? `Try ${quote(slug(text))}.`
             : "Choose another.",
       };

@@ -92,9 +92,23 @@ function noAuth({ data }: Subject): Problem | undefined {
   };
 }
 
+/** An item that is indented too far continues the one above: `oceans` and `tides` become "oceans - tides". */
+function swallowedItem({ data: { domains }, text }: Subject): Problem | undefined {
+  if (!Array.isArray(domains)) return undefined;
+  const at = domains.findIndex((tag) => typeof tag === "string" && tag.includes(" - ") && !text.includes(tag));
+  if (at < 0) return undefined;
+  return {
+    rule: "indentation",
+    severity: "warning",
+    path: ["domains", at],
+    message: `These dashes do not line up, so the items are read as one: ${quote(domains[at])}.`,
+    hint: "Start every item of a list in the same column.",
+  };
+}
+
 const RULES = {
-  agent: [idMismatch, reservedId, duplicateSkills, missingEndpoint, unusedHeader, noAuth],
-  skill: [idMismatch, reservedId],
+  agent: [idMismatch, reservedId, duplicateSkills, missingEndpoint, unusedHeader, noAuth, swallowedItem],
+  skill: [idMismatch, reservedId, swallowedItem],
 };
 
 /** The rules that relate one field to another. Each stays silent where the shape is wrong, which has its own finding. */

@@ -2,8 +2,9 @@ import { type Path, type Problem, quote } from "../findings.ts";
 import { UNSAFE_CHARACTER } from "../text.ts";
 
 const VISIBLE = /[^\s\p{Default_Ignorable_Code_Point}\u2800]/u;
-// A whole value, or a part of an address. Prose such as "bring-your-own-data" is left alone.
-const PLACEHOLDER = /^\s*your-|^\S*[/@]your-/i;
+// A whole value, or a host, owner or repository in an address. "Your-Turn Scheduler" and /docs/your-first-agent are not.
+const PLACEHOLDER =
+  /^\s*your-(?:\S*\s*$|(?:agent|skill|team|name|desc|trigger))|^\S*(?:(?:\/\/|@)your-|\/your-[a-z]+(?![a-z-])|\/your-(?:agent|skill|github|org|repo|team|user))/i;
 export const PROSE = new Set<unknown>(["name", "owner", "description", "trigger", "inputs", "outputs", "requirements"]);
 
 export function controlCharacter(character: string): Problem {
@@ -46,9 +47,15 @@ export const hashLinesOf = (text: string): string[] =>
 
 /** `name: Beamline #4 Helper` is "Beamline". */
 function cutByComment(value: string, hashLines: string[]): Problem | undefined {
-  const line = hashLines.find((each) => each.includes(`: ${value} #`));
-  const rest = line?.slice(line.indexOf(`: ${value} #`) + value.length + 2);
-  if (!rest) return undefined;
+  // What stands before the `#` is the whole value, or the last line of one that runs over several.
+  const line = hashLines.find(
+    (each) =>
+      each.includes(`: ${value} #`) ||
+      (/^ +[^\s#]/.test(each) && ` ${value}`.endsWith(` ${each.slice(0, each.indexOf(" #")).trim()}`)),
+  );
+  if (!line) return undefined;
+  const whole = line.indexOf(`: ${value} #`);
+  const rest = line.slice(whole < 0 ? line.indexOf(" #") : whole + value.length + 2);
   return {
     rule: "cut-by-comment",
     severity: "warning",

@@ -7,6 +7,7 @@ const URL_FIELDS = {
   agent: [["discovery", "card_url"], ["discovery", "endpoint"], ["homepage"]],
   skill: [["source", "repo"]],
 };
+const INVISIBLE = /[\u00ad\u200b-\u200f\u2060]/;
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:\/|$))\S/i;
 
 /** The rules for every field that holds a URL. `icon` and `contact` hold one when they start with a scheme. */
@@ -27,9 +28,15 @@ export function checkUrls(subject: Subject): Problem[] {
 }
 
 export function badUrl(path: Path, value: string): Problem {
-  const hint = /\s/.test(value)
-    ? "Take out the space or line break; in a path, write a space as `%20`."
-    : "Write it in full, such as `https://agent.example.org/path`.";
+  if (/[?&][\w-]*(?:token|secret|password|key)=/i.test(value) && !/\s/.test(value)) {
+    const hint = "Remove the parameter: callers send the credential in a header, as `auth` says.";
+    return { rule: "url-format", message: `${field(path)} has a parameter that is named for a credential.`, hint };
+  }
+  const hint = INVISIBLE.test(value)
+    ? "Type it afresh: it holds an invisible character."
+    : /\s/.test(value)
+      ? "Take out the space or line break; in a path, write a space as `%20`."
+      : "Write it in full, such as `https://agent.example.org/path`.";
   return { rule: "url-format", message: `${field(path)} is not a valid URL.`, hint };
 }
 
@@ -51,7 +58,8 @@ function checkUrl(value: string, path: Path, { data, config }: Subject): Problem
   }
   if (hasPlaceholderHost(value)) return unrealHost(path, data.status, "a placeholder for its host");
   const host = URL.parse(value)?.hostname;
-  if (!host || /[\s\\]/.test(value) || /[^\w.:[\]-]|\.\.|^\./.test(host)) return badUrl(path, value);
+  if (!host || /[\s\\]|^https:\/\/https?:?\//.test(value) || INVISIBLE.test(value) || /[^\w.:[\]-]|\.\.|^\./.test(host))
+    return badUrl(path, value);
   if (isExampleHost(host)) {
     return path[0] === "discovery" && data.status !== "pending"
       ? unrealHost(path, data.status, "an example host")
