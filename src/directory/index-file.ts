@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { createHash } from "node:crypto";
 import { RosterError } from "./errors.ts";
 import { type Entry, type Index, isRecord, type Kind } from "./formats.ts";
 import { shapeErrorsOf } from "./inspect.ts";
@@ -10,16 +10,25 @@ import { writeAtomically } from "./write.ts";
 export const INDEX_LIMIT = 256 * 2 ** 20;
 const FORMAT = "roster.index/v1";
 
-const digestOf = (json: string | Buffer): string => `sha256:${hash("sha256", json)}`;
+/** The digest of `{agents, skills}`, from its JSON after the opening brace. */
+const digestOf = (rest: string | Buffer): string =>
+  `sha256:${createHash("sha256").update("{").update(rest).digest("hex")}`;
+
+const headOf = (digest: string): string => `{"schema":"${FORMAT}","digest":"${digest}",`;
 
 /** The bytes of an index. The same items give the same bytes, whatever their order. */
 function serialise(items: readonly Item[]): { bytes: Buffer; digest: string } {
   const sorted = items.toSorted((a, b) => compareText(a.id, b.id));
-  const list = (wanted: Kind): string => sorted.flatMap(({ kind, json }) => (kind === wanted ? json : [])).join(",");
-  const entries = Buffer.from(`{"agents":[${list("agent")}],"skills":[${list("skill")}]}`);
-  const digest = digestOf(entries);
-  const head = Buffer.from(`{"schema":"${FORMAT}","digest":"${digest}",`);
-  return { bytes: Buffer.concat([head, entries.subarray(1), Buffer.from("\n")]), digest };
+  const list = (wanted: Kind): string[] =>
+    sorted.flatMap(({ kind, json }) => (kind === wanted ? [",", json] : [])).slice(1);
+  const parts = ['"agents":['].concat(list("agent"), '],"skills":[', list("skill"), "]}\n");
+  // Joining the parts first would copy the whole index three more times.
+  const start = headOf(digestOf("")).length;
+  const bytes = Buffer.allocUnsafe(parts.reduce((size, part) => size + Buffer.byteLength(part), start));
+  parts.reduce((at, part) => at + bytes.write(part, at), start);
+  const digest = digestOf(bytes.subarray(start, -1));
+  bytes.write(headOf(digest));
+  return { bytes, digest };
 }
 
 export function buildIndex(entries: readonly Entry[]): Index {
@@ -71,7 +80,7 @@ export function parseIndex(text: string, source: string): { index: Index; proble
   };
   const index: Index = { schema: FORMAT, digest, agents: valid("agent", agents), skills: valid("skill", skills) };
   // Items are checked first, so nothing of unbounded depth is serialised.
-  if (!problems.length && digestOf(JSON.stringify({ agents, skills })) !== digest)
+  if (!problems.length && digestOf(JSON.stringify({ agents, skills }).slice(1)) !== digest)
     problems.push("The digest does not match the entries: the file was edited after it was built.");
   return { index, problems };
 }

@@ -1,4 +1,4 @@
-import { fieldPaths } from "./explain/schema.ts";
+import type { Schema } from "./explain/schema.ts";
 import type { Kind } from "./formats.ts";
 import { schemas } from "./generated/schemas.ts";
 
@@ -9,8 +9,16 @@ export interface Item {
   json: string;
 }
 
-const keysOf = (kind: Kind): string[] => fieldPaths(schemas[kind]).map((path) => String(path.at(-1)));
-const KEYS = { agent: keysOf("agent"), skill: keysOf("skill") };
+/** A copy of valid data with its keys in the schema's order. */
+function ordered(value: unknown, { items, properties }: Schema): unknown {
+  if (items) return (value as unknown[]).map((item) => ordered(item, items));
+  if (!properties) return value;
+  const copy: Record<string, unknown> = {};
+  for (const key in properties) {
+    const inner = (value as Record<string, unknown>)[key];
+    if (inner !== undefined) copy[key] = ordered(inner, properties[key] as Schema);
+  }
+  return copy;
+}
 
-/** `JSON.stringify` writes keys in the order of its list, at every depth. */
-export const itemJson = (kind: Kind, data: object): string => JSON.stringify(data, KEYS[kind]);
+export const itemJson = (kind: Kind, data: object): string => JSON.stringify(ordered(data, schemas[kind]));
