@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option } from "commander";
+import { PROTOCOLS } from "../directory/formats.ts";
 import { schemas } from "../directory/generated/schemas.ts";
 
-const { protocol, auth } = schemas.agent.properties;
+const { auth } = schemas.agent.properties;
 
-export const PROTOCOLS = protocol.enum;
 export const AUTH_SCHEMES = auth.properties.scheme.enum;
 
 export const protocolOption = (help: string): Option => new Option("--protocol <name>", help).choices(PROTOCOLS);

@@ -9,7 +9,7 @@ export interface Place {
 
 const ENTRY = /^registry\/(agent|skill)s\/([^/_.][^/]*)\.[yY][aA]?[mM][lL]$/;
 // Trinity Hub generates registry/INDEX.md, and its registry must validate unchanged.
-const PASSED_OVER = /\/[_.]|\/readme(?:\.(?!ya?ml$)[^/]*)?$|^registry\/INDEX\.md$/i;
+const PASSED_OVER = /\/[_.]|\/readme(?:\.[^/]*)?$(?<!\.ya?ml)|^registry\/INDEX\.md$/i;
 
 export const entryPath = (kind: Kind, id: string): string => `registry/${kind}s/${id}.yaml`;
 

@@ -35,12 +35,17 @@ const assigned = (value: string): boolean =>
   !NEVER.test(value) &&
   (looksRandom(value) ? mixed(value) || count(value, /[A-Z]{2}[a-z]/g) > 1 : mixed(value) && !MENTION.test(value));
 
+/** A run of consonants that no word has, or one small letter among capitals. */
+const UNSPEAKABLE = /(?=[a-z]{0,4}[jqvxz])[b-df-hj-np-tv-xz]{5}|[A-Z]{2}[a-z][A-Z]{2}/;
+
 /** Generated rather than written: digits and letters keep taking turns, or letter case does. */
 export function looksRandom(value: string): boolean {
   if (value.length < 16) return false;
   const turns = count(value, /\d[a-z]|[a-z]\d/gi);
   const humps = count(value, /[a-z][A-Z]/g);
-  return turns >= 6 || (/[a-z\d]{12}/i.test(value) && (turns >= 3 || humps >= 6 || (mixed(value) && humps >= 3)));
+  if (turns >= 6) return true;
+  if (!/[a-z\d+]{12}/i.test(value)) return false;
+  return turns >= 3 || humps >= 6 || (mixed(value) && humps >= 3) || (turns + humps >= 2 && UNSPEAKABLE.test(value));
 }
 
 /** After a provider's prefix, anything but hyphenated words or one repeated character is a key. */
@@ -75,7 +80,7 @@ const OPENING = String.raw`["'\x60“‘]?(?:(?:bearer|basic|token)\s{1,80})?`;
 const CHARACTER = String.raw`[^\s"'\x60”’,;]`;
 /** A credential word, perhaps qualified (`TOKEN_PROD`, `key for the demo is`), and the punctuation before its value. */
 const LEAD = [
-  String.raw`(?:(?:${STRONG})(?:_[a-z\d]{1,10}){0,2}(?<!_(?:id|url|uri|name|hash|path|file))|(?<![a-z])(?:${WEAK})|accountkey|[?&](?:code|appid)(?==))`,
+  String.raw`(?:(?:${STRONG})(?:_[a-z\d]{1,10}){0,2}(?<!_(?:id|url|uri|name|hash|path|file))|(?<![a-z])(?:${WEAK})|(?<=[a-z])(?<!public|pub|host|sort|cache|primary|mon)key(?=["']? ?[:=])|[?&](?:code|appid)(?==))`,
   String.raw`(?: for(?: [a-z]{1,12}){1,2}(?=:| is))?["'\]]{0,2}(?:\s{1,80}is)?(?:\s-)?[\s#:：=>|(]{1,80}`,
 ].join("");
 
@@ -106,12 +111,21 @@ export const DETECTORS: Detector[] = [
     keyLike,
     "dg",
   ),
+  // Telegram, Google's refresh tokens, Twilio, Mailgun and Mailchimp.
+  detector(
+    "an API key",
+    String.raw`[-:/K](?<=(\b\d{8,12}:(?=AA[\w-]{30})|\b1//(?=0[\w-]{40})|\b(?:SK|key-)(?=[a-f\d]{32}\b)|\b[a-f\d]{32}-(?=us\d)))([\w-]+)`,
+    keyLike,
+    "dg",
+  ),
   detector(
     "a webhook's secret address",
     String.raw`\.com/(?<=(?:slack|discord|discordapp)\.com/)(?:services|api/webhooks)/([\w/-]{20,})`,
     keyLike,
   ),
   detector("a password in a URL", String.raw`://[^\s/?#:]{0,256}:(?!\d+[?#])([^\s/]{1,256})@`, real),
+  // Base64 may put a slash in a password. A port and a path, as in `:8443/@team`, start with digits alone.
+  detector("a password in a URL", String.raw`@(?<=://[\w.%-]{1,64}:(?!\d+[/?#])([\w+/=%-]{16,256})@)`, real),
   detector("a token in a URL", String.raw`@(?<=://([\w.%-]{16,256}):?@)`, looksRandom),
   detector("a credential in a URL", String.raw`=(?<=[?&#;][\w.-]{0,40}(?:${STRONG})=)([^\s&#"']+)`, real),
   detector(
@@ -122,6 +136,12 @@ export const DETECTORS: Detector[] = [
   detector(
     "a credential",
     String.raw`[:=](?<=(?:${STRONG})["'\x60*]{0,2}(?: ?\([^()\n]{0,30}\))?[ \t]{0,40}.)[\s=>|*-]{0,80}${OPENING}(${CHARACTER}{12,})`,
+    assigned,
+  ),
+  detector("a credential", String.raw`earer(?<=\bbearer) +([a-z]{20,})\b`, assigned),
+  detector(
+    "a password",
+    String.raw`sword(?<=\bpassword)(?: for \w{1,20})? is:? ["'\x60“‘]?(${CHARACTER}{12,})`,
     assigned,
   ),
   // Without a colon, or after a weak word, the value itself must look generated. The search starts at a digit in it.

@@ -8,15 +8,7 @@ import { compareText } from "../directory/text.ts";
 import { describeChange, pairUp, type Version } from "./changes.ts";
 import { findLeaks } from "./leaks.ts";
 import { missingApprovals } from "./ownership.ts";
-import {
-  type Change,
-  type Content,
-  inRegistry,
-  meantAsEntry,
-  type Proposal,
-  type Review,
-  type ReviewFinding,
-} from "./proposal.ts";
+import { type Change, type Content, meantAsEntry, type Proposal, type Review, type ReviewFinding } from "./proposal.ts";
 import { brokenByConfig } from "./reconfigured.ts";
 
 const isVersion = (checked: CheckedContent): checked is Version => checked.claims !== undefined;
@@ -56,7 +48,7 @@ export async function judge(proposal: Proposal): Promise<Review> {
     .filter(({ file }) => !touched.has(file))
     .map((finding): ReviewFinding => ({ ...finding, preexisting: true }));
 
-  const otherFiles = [...touched.keys()].filter((file) => !placeOf(file) || !inRegistry(file)).sort(compareText);
+  const otherFiles = [...touched.keys()].filter((file) => !placeOf(file)).sort(compareText);
   const listed = base.files.flatMap(({ claims }) => claims ?? []);
   const needs = people
     ? missingApprovals(pairs, otherFiles, { people, listed, versionOf, formerFiles, config: base.config })

@@ -63,6 +63,15 @@ const PHRASES = [
     "| token | ",
     "setApiKey('",
   ].map((lead) => lead + T),
+  `8201937465:AA${T}`,
+  `1//0${T}`,
+  `SK${HEX}`,
+  `key-${HEX}`,
+  `${HEX}-us21`,
+  `labKey: ${T}`,
+  `Bearer ${T.replace(/\d/g, "Q")}`,
+  `https://lab:${T.replace(/.{10}/, "$&/")}@lab.org/`,
+  "the password is tides2026spring",
   "password: tides2026spring",
   "pw: tides2026spring",
   "DB_PASS=tides2026spring",
@@ -132,6 +141,8 @@ test.each([
   "token: <paste-your-token-1234>, api_key=$LAB_API_KEY_V2, ?token={token}",
   "token: https://auth.lab.org/oauth2/token",
   `ghp_${"x".repeat(36)}`,
+  "the password is available-on-request, and a Bearer AuthenticationSchemeName",
+  `publicKey: ${HEX}, https://lab.org:8443/0123456789abcdef/@team`,
   "low_pass: butterworth-order4",
   "sort key: iso8601-timestamp",
   "Get a token: helpdesk2@lab.org",
@@ -150,7 +161,7 @@ test.each([
 });
 
 test.each([
-  ["external", `8201937465:AA${T}`],
+  ["external", `8201937465:${T}`],
   ["external", T.replace(/.{10}/g, "$&/")],
   ["tide-watch", T.replace(/\d/g, "Q")],
 ])("no part of a key of unknown shape in place of %j is repeated, in any letter case", (from, key) => {

@@ -67,7 +67,7 @@ describe("who may change what", () => {
     ["a new id is one edit from the author's own", "alice", entryFiles(owned("super-rav", "alice")), "pass"],
     ["a short new id is one edit from another", "bob", entryFiles(owned("xrd", "bob")), "pass"],
     ["tooling changes", "alice", { "package.json": "{}" }, "needs-approval"],
-    ["a README is named like an entry", "bob", { [pathOf("README.old")]: "anything" }, "needs-approval"],
+    ["a README is named like an entry", "bob", { [pathOf("README.old")]: "anything" }, "fail"],
     ["a template changes", "alice", { "registry/agents/_TEMPLATE.yaml": "id: x\n" }, "needs-approval"],
     [
       "a descriptor is in the wrong folder",

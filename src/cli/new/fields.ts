@@ -1,6 +1,7 @@
 import type { Path } from "../../directory/findings.ts";
 import type { Kind } from "../../directory/formats.ts";
-import { AUTH_SCHEMES, PROTOCOLS } from "../agent-options.ts";
+import { PROTOCOLS } from "../../directory/formats.ts";
+import { AUTH_SCHEMES } from "../agent-options.ts";
 
 /** What has been said so far, by flag, as it would be typed. Only a flag that repeats has more than one text. */
 export type Answers = Partial<Record<Flag, string[]>>;
