@@ -103,7 +103,9 @@ export function inspectText(
 function eachText(value: unknown, path: Path[number][], visit: (value: string, path: Path) => void): void {
   if (typeof value === "string") visit(value, path);
   else if (typeof value === "object" && value !== null) {
-    for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    const keys = Array.isArray(value) ? undefined : Object.keys(value);
+    for (let at = 0; at < (keys ?? (value as unknown[])).length; at++) {
+      const key = keys?.[at] ?? at;
       path.push(key);
       eachText((value as Record<string, unknown>)[key], path, visit);
       path.pop();

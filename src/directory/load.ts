@@ -20,7 +20,7 @@ export interface Directory {
 }
 
 /** A thread pays for its start from about this many files. */
-const FILES_PER_THREAD = 2000;
+const FILES_PER_THREAD = 4000;
 
 /** Checks each file by itself. */
 export async function scan(files: readonly Listed[], options: CheckOptions): Promise<CheckedFile[]> {

@@ -5,13 +5,15 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 const chunk = Buffer.allocUnsafe(2 ** 17);
 
 /** A file's bytes, cut off soon after `limit`: a longer result means that the file is too large. */
-export function readBytes(path: string, limit: number): Buffer {
+export function readBytes(path: string, limit: number, { isRegular = false } = {}): Buffer {
   const descriptor = openSync(path, "r");
   try {
     const parts: Buffer[] = [];
     for (let total = 0, size = 1; size > 0 && total <= limit; total += size) {
       size = readSync(descriptor, chunk);
       if (size > 0) parts.push(Buffer.from(chunk.subarray(0, size)));
+      // Only a pipe or a device may have more after a short read.
+      if (isRegular && size < chunk.length) break;
     }
     return parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts);
   } finally {

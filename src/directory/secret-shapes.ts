@@ -93,7 +93,7 @@ function detector(what: string, source: string, test: (value: string) => boolean
   return { pattern: new RegExp(source, flags), name: (value) => (test(value) ? what : undefined) };
 }
 
-export const DETECTORS: Detector[] = [
+const EVERYWHERE: Detector[] = [
   detector(
     "a private key",
     String.raw`(-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END[A-Z\d ]*-----|$))`,
@@ -111,22 +111,12 @@ export const DETECTORS: Detector[] = [
     keyLike,
     "dg",
   ),
-  // Telegram, Google's refresh tokens, Twilio, Mailgun and Mailchimp.
-  detector(
-    "an API key",
-    String.raw`[-:/K](?<=(\b\d{8,12}:(?=AA[\w-]{30})|\b1//(?=0[\w-]{40})|\b(?:SK|key-)(?=[a-f\d]{32}\b)|\b[a-f\d]{32}-(?=us\d)))([\w-]+)`,
-    keyLike,
-    "dg",
-  ),
   detector(
     "a webhook's secret address",
     String.raw`\.com/(?<=(?:slack|discord|discordapp)\.com/)(?:services|api/webhooks)/([\w/-]{20,})`,
     keyLike,
   ),
   detector("a password in a URL", String.raw`://[^\s/?#:]{0,256}:(?!\d+[?#])([^\s/]{1,256})@`, real),
-  // Base64 may put a slash in a password. A port and a path, as in `:8443/@team`, start with digits alone.
-  detector("a password in a URL", String.raw`@(?<=://[\w.%-]{1,64}:(?!\d+[/?#])([\w+/=%-]{16,256})@)`, real),
-  detector("a token in a URL", String.raw`@(?<=://([\w.%-]{16,256}):?@)`, looksRandom),
   detector("a credential in a URL", String.raw`=(?<=[?&#;][\w.-]{0,40}(?:${STRONG})=)([^\s&#"']+)`, real),
   detector(
     "a credential in a URL",
@@ -138,17 +128,10 @@ export const DETECTORS: Detector[] = [
     String.raw`[:=](?<=(?:${STRONG})["'\x60*]{0,2}(?: ?\([^()\n]{0,30}\))?[ \t]{0,40}.)[\s=>|*-]{0,80}${OPENING}(${CHARACTER}{12,})`,
     assigned,
   ),
-  detector("a credential", String.raw`earer(?<=\bbearer) +([a-z]{20,})\b`, assigned),
   detector(
     "a password",
     String.raw`sword(?<=\bpassword)(?: for \w{1,20})? is:? ["'\x60“‘]?(${CHARACTER}{12,})`,
     assigned,
-  ),
-  // Without a colon, or after a weak word, the value itself must look generated. The search starts at a digit in it.
-  detector(
-    "a credential",
-    String.raw`\d(?:(?=${CHARACTER}{8})|(?<=${CHARACTER}{9}))(?<=${LEAD}${OPENING}((?:(?!\d)${CHARACTER}){0,80}?\d))(${CHARACTER}*)`,
-    (value) => assigned(value) && looksRandom(value),
   ),
   detector(
     "a Basic credential",
@@ -157,3 +140,33 @@ export const DETECTORS: Detector[] = [
   ),
   detector("a password in a command", String.raw`-u(?<=\s--?u)(?:ser)?[ =]["']?[\w.@-]{1,64}:([^\s"']+)`, assigned),
 ];
+
+const generated = (value: string): boolean => assigned(value) && looksRandom(value);
+
+/** These take only what `looksRandom`, and cost more than all the others. */
+const FOR_GENERATED: Detector[] = [
+  // Telegram, Google's refresh tokens, Twilio, Mailgun and Mailchimp.
+  detector(
+    "an API key",
+    String.raw`[-:/K](?<=(\b\d{8,12}:(?=AA[\w-]{30})|\b1//(?=0[\w-]{40})|\b(?:SK|key-)(?=[a-f\d]{32}\b)|\b[a-f\d]{32}-(?=us\d)))([\w-]+)`,
+    looksRandom,
+    "dg",
+  ),
+  // Base64 may put a slash in a password. A port and a path, as in `:8443/@team`, start with digits alone.
+  detector("a password in a URL", String.raw`@(?<=://[\w.%-]{1,64}:(?!\d+[/?#])([\w+/=%-]{16,256})@)`, looksRandom),
+  detector("a token in a URL", String.raw`@(?<=://([\w.%-]{16,256}):?@)`, looksRandom),
+  detector("a credential", String.raw`earer(?<=\bbearer) +([a-z]{20,})\b`, generated),
+  // Without a colon, or after a weak word, the value itself must look generated. The search starts at a digit in it.
+  detector(
+    "a credential",
+    String.raw`\d(?:(?=${CHARACTER}{8})|(?<=${CHARACTER}{9}))(?<=${LEAD}${OPENING}((?:(?!\d)${CHARACTER}){0,80}?\d))(${CHARACTER}*)`,
+    generated,
+  ),
+];
+
+const ALL = [...EVERYWHERE, ...FOR_GENERATED];
+const TURN = String.raw`[\dA-Z](?:(?<=[a-z].|[A-Z]\d)|(?=[A-Za-z])(?<=\d))`;
+/** Whatever `looksRandom` is a long word that turns twice, in letter case or between letters and digits. */
+export const MAY_LOOK_RANDOM = new RegExp(String.raw`${TURN}(?:(?=\S{8})|(?<=\S{9}))\S*?${TURN}`);
+
+export const detectorsFor = (text: string): Detector[] => (MAY_LOOK_RANDOM.test(text) ? ALL : EVERYWHERE);

@@ -1,4 +1,4 @@
-import { DETECTORS } from "./secret-shapes.ts";
+import { detectorsFor } from "./secret-shapes.ts";
 
 /** Where a credential stands in a text, and what sort it is. It never holds the credential. */
 export interface Secret {
@@ -12,7 +12,7 @@ export const HIDDEN = "[hidden]";
 /** The credentials in a text, in order, by providers' shapes and by their context. */
 export function findSecrets(text: string): Secret[] {
   const found: Secret[] = [];
-  for (const { pattern, name } of DETECTORS) {
+  for (const { pattern, name } of detectorsFor(text)) {
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const start = match.indices?.[1]?.[0] ?? 0;
       const end = match.indices?.at(-1)?.[1] ?? 0;

@@ -43,7 +43,7 @@ export const isDescriptor = (content: Uint8Array | string): boolean =>
 /** A file's bytes, or a sentence on why there are none. */
 export function contentOf(root: string, { file, irregular }: Listed): Uint8Array | string {
   try {
-    return irregular ?? readBytes(`${root}/${file}`, DESCRIPTOR_LIMIT);
+    return irregular ?? readBytes(`${root}/${file}`, DESCRIPTOR_LIMIT, { isRegular: true });
   } catch (error) {
     return `This file cannot be read: ${describeError(error).replace(/^.*: /s, "")}.`;
   }

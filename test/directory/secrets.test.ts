@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { FILE, VALID } from "../../scripts/docs/rule-examples.ts";
 import { validateDescriptor } from "../../src/directory/descriptor.ts";
+import { looksRandom, MAY_LOOK_RANDOM } from "../../src/directory/secret-shapes.ts";
 import { hider, redact } from "../../src/directory/secrets.ts";
 import { printable } from "../../src/directory/text.ts";
 import { fakeToken } from "../support/files.ts";
@@ -181,6 +182,15 @@ test("a generated key is found after any credential word, and redacted", () => {
         expect(redact(`see ${word}${sign}${value} now`)).toBe(`see ${word}${sign}[hidden] now`);
       },
     ),
+  );
+});
+
+test("the quick look for generated words misses none", () => {
+  const unit = fc.oneof({ arbitrary: fc.constantFrom(..."aqzx"), weight: 8 }, fc.constantFrom(..."AQ17-+"));
+  const word = fc.string({ unit, minLength: 16, maxLength: 24 }).filter(looksRandom);
+  fc.assert(
+    fc.property(word, (text) => void expect(text).toMatch(MAY_LOOK_RANDOM)),
+    { numRuns: 5000 },
   );
 });
 

@@ -86,15 +86,15 @@ describe("across entries", () => {
   });
 
   test("a registry large enough for threads gives the same findings, from the command and from the source", async () => {
-    const many = Array.from({ length: 2500 }, (_, n) => agent(`agent-${n}`, n % 500 ? {} : { color: "teal" }));
+    const many = Array.from({ length: 4000 }, (_, n) => agent(`agent-${n}`, n % 900 ? {} : { color: "teal" }));
     const root = folder(entryFiles(...many, agent("agent2499")));
     const found = [
-      ...[0, 1000, 1500, 2000, 500].map((n) => `agent-${n}.yaml color-format`),
+      ...[0, 1800, 2700, 3600, 900].map((n) => `agent-${n}.yaml color-format`),
       "agent2499.yaml similar-id",
     ];
-    expect(await validate(root)).toEqual({ status: 1, entries: 2501, found });
+    expect(await validate(root)).toEqual({ status: 1, entries: 4001, found });
     const { stdout } = await exec("npm", ["run", "-s", "validate", "--", "--root", root]);
-    expect(stdout).toContain("2,501 entries: 6 errors.");
+    expect(stdout).toContain("4,001 entries: 6 errors.");
   });
 });
 
