@@ -24,3 +24,8 @@ export class StorageError extends RosterError {
 export class Conflict extends RosterError {
   override name = "Conflict";
 }
+
+/** A request is past its limit. */
+export class TooLarge extends RosterError {
+  override name = "TooLarge";
+}

@@ -52,14 +52,6 @@ export const restoreLiterals = (json: string): string => (json.includes(MARK) ? 
 export const writeJson = (value: unknown, indent?: number): string =>
   restoreLiterals(JSON.stringify(value, null, indent));
 
-/** A copy with every string, keys included, passed through a function. */
-export function mapTexts(value: unknown, change: (text: string) => string): unknown {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
-  if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapTexts(item, change)]));
-}
-
 /** A value with ordinary numbers, for code that does not know literals, and its JSON. */
 export function withoutLiterals(value: unknown): { plain: unknown; json: string } {
   const marked = JSON.stringify(value);

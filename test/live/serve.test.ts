@@ -59,7 +59,7 @@ test("a call answers its envelope, which reads back the same, with its numbers a
     const level = /"level":([^,}]+)/.exec(await request.clone().text())?.[1];
     return new Response((await (await agent.fetch(request)).text()).replace('"summary":"H', `"level":${level},$&`));
   });
-  const server = await startServe(site([{ url }]));
+  const server = await startServe(site([{ url, token_env: "TOKEN" }]), { env: { TOKEN: "a-token" } });
   const answer = await server.invoke(
     "coast.tides",
     '{"input":{"schema_class":"Harbour","name":"Oban","level":12345678901234567890}}',
@@ -84,6 +84,10 @@ test("a bad request is refused with its cause, and stores nothing", async () => 
   ] as const) {
     expect(await server.invoke(id, body)).toMatchObject({ status, json: { error: expect.stringMatching(error) } });
   }
+  const endless = new ReadableStream({ pull: (stream) => stream.enqueue(new Uint8Array(2 ** 16)) });
+  const headers = { authorization: `Bearer ${CALLER}` };
+  const refused = await fetch(`${server.url}/a2a`, { method: "POST", headers, body: endless, duplex: "half" });
+  expect(refused.status).toBe(413);
   expect(await storedIn(cwd)).toEqual([]);
 });
 

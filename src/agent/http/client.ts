@@ -1,6 +1,7 @@
 import { promisify } from "node:util";
 import { brotliDecompress, unzip } from "node:zlib";
 import { AgentError, shown } from "../errors.ts";
+import { bytesWithin } from "./body.ts";
 import { explain } from "./causes.ts";
 import { type Credential, hidden } from "./credential.ts";
 import { type Address, follow, guardCredential } from "./guard.ts";
@@ -61,17 +62,8 @@ const tooLarge = (what: string, limit: number): AgentError =>
 
 async function readBody({ headers, body }: Incoming, url: URL, limit: number): Promise<Buffer> {
   const overLimit = (): AgentError => tooLarge(`The answer from ${shown(url)}`, limit);
-  const bytes = await new Promise<Buffer>((done, fail) => {
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    body.on("error", fail).on("end", () => done(Buffer.concat(chunks)));
-    body.on("data", (chunk: Uint8Array) => {
-      size += chunk.length;
-      if (size > limit) body.destroy(overLimit());
-      else chunks.push(chunk);
-    });
-    if (Number(headers["content-length"]) > limit) fail(overLimit());
-  });
+  const bytes = await bytesWithin({ headers, body }, limit);
+  if (!bytes) throw overLimit();
   const decompress = DECOMPRESS.get(String(headers["content-encoding"]).toLowerCase());
   if (!decompress || bytes.length === 0) return bytes;
   return decompress(bytes, { maxOutputLength: limit }).catch((error: NodeJS.ErrnoException) => {

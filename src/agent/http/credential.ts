@@ -55,7 +55,8 @@ export function hiddenIn<Value>(value: Value, credential: Credential | undefined
   if (!credential) return value;
   if (typeof value === "string") return credential.hide(value) as Value;
   if (Array.isArray(value)) return value.map((item) => hiddenIn(item, credential)) as Value;
-  if (!isRecord(value)) return value;
+  // An object that writes its own JSON, such as a kept number literal, holds no text.
+  if (!isRecord(value) || typeof value.toJSON === "function") return value;
   const entries = Object.entries(value).map(([key, item]) => [credential.hide(key), hiddenIn(item, credential)]);
   return Object.fromEntries(entries);
 }

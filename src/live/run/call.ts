@@ -1,6 +1,7 @@
 // The part of a run that follows the gate: the input check, the call and the payload check.
 import { textOf } from "../../agent/http/answer.ts";
 import { type Exchange, within } from "../../agent/http/client.ts";
+import { hiddenIn } from "../../agent/http/credential.ts";
 import type { Transport } from "../../agent/http/transport.ts";
 import { post, resultOf } from "../../agent/protocols/json-rpc.ts";
 import { takeTurn } from "../../agent/turn.ts";
@@ -11,7 +12,7 @@ import { TEXT_CLASS, textInstance } from "../contract/plain.ts";
 import { type Result, readResult } from "../contract/result.ts";
 import { checkerOf } from "../contract/schema.ts";
 import { SPEC_EXTENSION, type Spec } from "../contract/spec.ts";
-import { mapTexts, member, restoreLiterals, withLiterals } from "../json.ts";
+import { member, restoreLiterals, withLiterals } from "../json.ts";
 import type { LiveAgent } from "../registry/discover.ts";
 import { type Ending, failure, type Run } from "./envelope.ts";
 
@@ -52,8 +53,7 @@ async function invoke({ target, spec }: LiveAgent, { request, traceId }: Run, ex
     exchange,
   );
   const reply = member(withLiterals({ result: resultOf(posted) }, textOf(posted.answer)), "result");
-  const { credential } = target;
-  const result = readResult(resultIn(credential ? mapTexts(reply, credential.hide) : reply));
+  const result = readResult(resultIn(hiddenIn(reply, target.credential)));
   expectPayload(spec, result);
   return result;
 }

@@ -5,7 +5,7 @@ import { redact } from "../../directory/secrets.ts";
 import { answerCall, type EndedTask, rpcError } from "../a2a-server.ts";
 import { partsOf } from "../contract/messages.ts";
 import { TEXT_CLASS } from "../contract/plain.ts";
-import { StorageError } from "../errors.ts";
+import { StorageError, TooLarge } from "../errors.ts";
 import { isObject, member, readJson, writeJson } from "../json.ts";
 import type { Stored } from "../run/conductor.ts";
 import type { Envelope } from "../run/envelope.ts";
@@ -48,6 +48,7 @@ export function a2aHandler(run: (request: RunRequest) => Promise<Stored>, store:
   }
   return async (c: Context): Promise<Response> => {
     const call = await bodyOf(c).catch((error: Error) => error);
+    if (call instanceof TooLarge) throw call;
     const answer = call instanceof Error ? rpcError(null, -32700, call.message) : await answerCall(call, { send, get });
     return sendJson(writeJson(answer));
   };

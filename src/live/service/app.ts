@@ -1,5 +1,4 @@
 import { type Context, Hono, type MiddlewareHandler } from "hono";
-import { MESSAGE_LIMIT } from "../../agent/http/client.ts";
 import { writeJson } from "../json.ts";
 import type { Manifest } from "../registry/listing.ts";
 import type { Registry } from "../registry/registry.ts";
@@ -9,7 +8,7 @@ import type { EnvelopeStore } from "../run/segments.ts";
 import { a2aHandler } from "./a2a.ts";
 import { isLocal, requireToken } from "./access.ts";
 import { envelopeRoutes } from "./envelopes.ts";
-import { answerFault, bodyOf, limitBody, sendJson } from "./http.ts";
+import { answerFault, bodyOf, sendJson } from "./http.ts";
 import type { Log } from "./log.ts";
 import { operatorRoutes } from "./operator.ts";
 import { ownCard } from "./own-card.ts";
@@ -39,7 +38,6 @@ export function createApp(options: AppOptions): Hono {
   const { registry, store, conductor, log, callerToken, operatorToken, loopback, publicUrl } = options;
   const caller = requireToken(callerToken, CALLER);
   const reader: MiddlewareHandler = (c, next) => (loopback && isLocal(c) ? next() : caller(c, next));
-  const limited = limitBody(MESSAGE_LIMIT);
   const written = new WeakMap<Manifest, Uint8Array<ArrayBuffer>>();
   let storing = true;
 
@@ -94,11 +92,11 @@ export function createApp(options: AppOptions): Hono {
     .get("/health", health)
     .get("/agents", reader, list)
     .get("/.well-known/agent-card.json", reader, card)
-    .post("/agents/:id/invoke", caller, limited, async (c) => {
+    .post("/agents/:id/invoke", caller, async (c) => {
       const { envelope, json } = await run(readCall(c.req.param("id"), await bodyOf(c)));
       return sendJson(json, envelope.problem?.http_status);
     })
-    .post("/a2a", caller, limited, a2aHandler(run, store))
+    .post("/a2a", caller, a2aHandler(run, store))
     .get("/profiles", caller, (c) =>
       c.json({ profiles: registry.profiles.map(({ id, ref, description }) => ({ profile_id: id, ref, description })) }),
     )

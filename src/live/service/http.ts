@@ -1,14 +1,17 @@
 // Reading requests and answering faults, for every route.
-import type { Context, ErrorHandler, MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
+import type { HttpBindings } from "@hono/node-server";
+import type { Context, ErrorHandler } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { bytesWithin } from "../../agent/http/body.ts";
+import { MESSAGE_LIMIT } from "../../agent/http/client.ts";
 import { describeError, RosterError } from "../../directory/errors.ts";
 import { decode, sizeText } from "../../directory/read.ts";
 import { redact } from "../../directory/secrets.ts";
+import { TooLarge } from "../errors.ts";
 import { readJson } from "../json.ts";
 import type { Log } from "./log.ts";
 
-export const JSON_HEADERS = {
+const JSON_HEADERS = {
   "content-type": "application/json",
   "x-content-type-options": "nosniff",
   "cache-control": "no-store",
@@ -18,21 +21,22 @@ export const JSON_HEADERS = {
 export const sendJson = (json: string | Uint8Array<ArrayBuffer>, status = 200): Response =>
   new Response(json, { status, headers: { ...JSON_HEADERS } });
 
-export function limitBody(maxSize: number): MiddlewareHandler {
-  const onError = (c: Context): Response =>
-    c.json({ error: `The request is larger than the limit of ${sizeText(maxSize)}.` }, 413);
-  const counted = bodyLimit({ maxSize, onError });
-  // Node holds a body to its declared length. Hono's counter turns it into a web stream, which is slow.
-  return async (c, next) => (Number(c.req.header("content-length")) <= maxSize ? next() : counted(c, next));
-}
-
-export async function bodyOf({ req }: Context): Promise<unknown> {
-  const text = decode(new Uint8Array(await req.arrayBuffer()));
+/** A request's JSON. It is read from Node's own stream: a web Request takes a tenth of a call, and much memory. */
+export async function bodyOf({ env }: Context, limit = MESSAGE_LIMIT): Promise<unknown> {
+  const { incoming } = env as HttpBindings;
+  const bytes = await bytesWithin({ headers: incoming.headers, body: incoming }, limit);
+  if (!bytes) throw new TooLarge(`The request is larger than the limit of ${sizeText(limit)}.`);
+  const text = decode(bytes);
   if (text === undefined) throw new RosterError("The request is not UTF-8 text.");
   return readJson(text, "The request");
 }
 
-const STATUSES: Record<string, ContentfulStatusCode> = { UnknownAgent: 404, Conflict: 409, StorageError: 507 };
+const STATUSES: Record<string, ContentfulStatusCode> = {
+  UnknownAgent: 404,
+  Conflict: 409,
+  TooLarge: 413,
+  StorageError: 507,
+};
 
 /** The one error boundary. A RosterError is a sentence for the caller; any other error stays in the log. */
 export const answerFault =

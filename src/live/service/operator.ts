@@ -24,7 +24,7 @@ import {
 import type { Registry } from "../registry/registry.ts";
 import { originOf } from "../registry/source.ts";
 import { readFields } from "../shape.ts";
-import { bodyOf, limitBody } from "./http.ts";
+import { bodyOf } from "./http.ts";
 import type { Log } from "./log.ts";
 
 const BODY_LIMIT = 128 * 1024;
@@ -105,8 +105,8 @@ export function operatorRoutes(registry: Registry, path: string, log: Log): Hono
   return new Hono()
     .get("/", (c) => c.json({ agents: readAll().map(shown) }))
     .get("/:id", (c) => c.json(shown(named(c.req.param("id")))))
-    .post("/", limitBody(BODY_LIMIT), async (c) => {
-      const given = readSubmission(await bodyOf(c), registry);
+    .post("/", async (c) => {
+      const given = readSubmission(await bodyOf(c, BODY_LIMIT), registry);
       const id = given.id ?? (await idInCard(given.card_url ?? "", registry));
       if (!given.id) expectUnclaimed(id, originOf(given), registry);
       const isNew = !watchOf(id);
