@@ -37,16 +37,15 @@ jobs:
           package-manager-cache: false
       - run: npm ci
       - name: Judge, set the status and comment
-        id: judge
         run: npx --no -- roster review-pr
         env:
           GITHUB_TOKEN: ${{ github.token }}
-      - name: Withdraw the last verdict if Roster did not get to judge
+      - name: Withdraw the last verdict if the install or Roster failed
         # Or a pass would outlive the approval that it rested on.
-        if: ${{ !success() && steps.judge.outcome != 'failure' }}
+        if: ${{ !success() }}
         run: |
           curl -fsS --retry 2 -o /dev/null -H "Authorization: Bearer $GITHUB_TOKEN" \
-            --json '{"context": "roster/review", "state": "error", "description": "Review did not finish; run it again"}' \
+            --json '{"context": "roster/review", "state": "error", "description": "Not judged: see the log of Review"}' \
             "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/statuses/$HEAD_SHA"
         env:
           GITHUB_TOKEN: ${{ github.token }}

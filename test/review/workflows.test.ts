@@ -115,10 +115,15 @@ test("Review runs the default branch's code, not the pull request's, and contact
   ]);
 });
 
-test("Review sets an error when it fails before Roster can judge", async () => {
+test.each([
+  ["the install", () => folder({ "package.json": "{}" }), {}, "package-lock.json"],
+  ["Roster", projectRepository, { GITHUB_EVENT_PATH: "gone.json" }, "gone.json"],
+])("Review sets an error when %s fails", async (_, checkout, broken, cause) => {
   const { github, variables } = await pullRequest(entryFiles(owned("tide-watch", "bob")));
-  const brokenInstall = folder({ "package.json": "{}" });
-  expect(await runJob("review.yml", "judge", brokenInstall, variables)).toMatchObject({ passed: false });
+  expect(await runJob("review.yml", "judge", checkout(), { ...variables, ...broken })).toEqual({
+    passed: false,
+    log: expect.stringContaining(cause),
+  });
   expect(github.state.statuses).toMatchObject([
     { sha: variables.GITHUB_SHA, context: "roster/review", state: "error" },
   ]);

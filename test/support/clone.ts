@@ -17,15 +17,19 @@ export function projectRepository() {
   return root;
 }
 
-/** Runs a script as a user or a workflow would. `npm ci` borrows this checkout's install; test/package.test.ts runs the real one. */
+/**
+ * Runs a script as a user or a workflow would, but offline. Where `npm ci` has a lock file it borrows this checkout's
+ * install; test/package.test.ts runs the real one.
+ */
 export async function runScript(script: string, cwd: string, env = {}) {
-  if (/^npm ci$/m.test(script) && !existsSync(join(cwd, "node_modules"))) {
+  const rest = existsSync(join(cwd, "package-lock.json")) ? script.replace(/^npm ci$/m, "") : script;
+  if (rest !== script && !existsSync(join(cwd, "node_modules"))) {
     symlinkSync(join(PROJECT, "node_modules"), join(cwd, "node_modules"));
     for (const built of ["dist", "src/directory/generated", "src/site/generated", "src/live/generated"]) {
       cpSync(join(PROJECT, built), join(cwd, built), { recursive: true });
     }
   }
   // npx notes each project that it runs in its cache.
-  const apart = { npm_config_cache: folder(), npm_config_update_notifier: "false" };
-  return exec("bash", ["-e", "-c", script.replace(/^npm ci$/m, "")], { cwd, env: { ...apart, ...env } });
+  const apart = { npm_config_cache: folder(), npm_config_update_notifier: "false", npm_config_offline: "true" };
+  return exec("bash", ["-e", "-c", rest], { cwd, env: { ...apart, ...env } });
 }
