@@ -34,6 +34,18 @@ export function command(argv: [string, ...string[]], { cwd = ".", env = {}, stat
 export const roster = (args: string[], options?: Parameters<typeof command>[1]): Job =>
   command([process.execPath, BIN, ...args], options);
 
+/** A Node program that prints its URL once it listens. */
+export async function startServer(args: string[], { cwd = ".", env = {} } = {}) {
+  const child = spawn(process.execPath, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  process.on("exit", () => child.kill());
+  const url = /http:\S+/.exec(String(await once(child.stdout, "data")))?.[0] ?? "";
+  return { url, child };
+}
+
 export const bareNode: Job = command([process.execPath, "-e", "0"]);
 
 /** Median milliseconds of each job. The jobs take turns, so that a busy moment costs them all alike. */

@@ -54,3 +54,32 @@ added: "2026-0${1 + below(9)}"
   }
   return root;
 }
+
+export const SKILLS = [{ id: "echo", description: "Echoes." }];
+
+/** A registry of `count` agents that all live at one port of this machine. */
+export function loopbackRegistry(count: number, port: number): string {
+  const root = scratch();
+  mkdirSync(join(root, "registry/agents"), { recursive: true });
+  writeFileSync(join(root, "roster.config.yaml"), "allow_private_hosts: true\n");
+  for (let n = 0; n < count; n++) {
+    const descriptor = {
+      schema: "trinity.hub.agent/v1",
+      id: `agent-${n}`,
+      name: `Agent ${n}`,
+      owner: "Bench Group",
+      maintainers: [{ github: "alice" }],
+      type: "external",
+      protocol: "a2a",
+      discovery: { card_url: `https://127.0.0.1:${port}/${n}/card.json` },
+      auth: { scheme: "bearer" },
+      domains: ["tests"],
+      description: "Echoes.",
+      skills: SKILLS,
+      status: "active",
+      added: "2026-06",
+    };
+    writeFileSync(join(root, `registry/agents/agent-${n}.yaml`), JSON.stringify(descriptor));
+  }
+  return root;
+}

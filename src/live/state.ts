@@ -10,11 +10,11 @@ export const DEFAULT_STATE = ".roster";
 
 export const statePaths = (state: string) => ({
   envelopes: join(state, "envelopes"),
-  registrations: join(state, "registrations.json"),
+  registrations: join(state, "registrations"),
   token: join(state, "caller.token"),
 });
 
-const IGNORED = "/envelopes/\n/registrations.json*\n/caller.token*\n";
+const IGNORED = "/envelopes/\n/registrations/\n/caller.token*\n";
 
 /** Makes the state folder, private and ignored by git. In a folder that was there already, only our files are ignored. */
 export function prepareState(state: string): void {
@@ -28,14 +28,17 @@ export function prepareState(state: string): void {
   }
 }
 
-/** Replaces a file atomically with one that only its owner can read. */
-export function writePrivate(path: string, text: string): void {
+/** Does work on the state folder. Its failure is the folder's fault, and not that of the request. */
+export function storing<Result>(work: () => Result): Result {
   try {
-    writeAtomically(path, text, 0o600);
+    return work();
   } catch (cause) {
     throw new StorageError(describeError(cause), { cause });
   }
 }
+
+/** Replaces a file atomically with one that only its owner can read. */
+export const writePrivate = (path: string, text: string): void => storing(() => writeAtomically(path, text, 0o600));
 
 /** The callers' token that the state folder keeps, made on first use. */
 export function storedToken(state: string): string {

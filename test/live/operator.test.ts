@@ -1,5 +1,5 @@
-import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { exec, FULL_DISK, roster } from "../support/cli.ts";
 import { agent, fakeToken, writeFiles } from "../support/files.ts";
@@ -8,6 +8,7 @@ import { CALLER, echo, host, indexOf, OPERATOR, site, startServe } from "./suppo
 
 const TOKEN = fakeToken(32, "agent");
 const CARD = "/.well-known/agent-card.json";
+const FILE = "registrations/tide-watch.json";
 const files = { "lab.yaml": "profile_id: lab\nagents:\n  tide-watch: advise\n" };
 const registration = (url: string, fields = {}) => ({
   protocol: "a2a",
@@ -127,7 +128,7 @@ test("a card from another origin cannot take an id, and a move drops the token",
   const moved = await server.operate("", registration(other.url, { id: "tide-watch", auth_token: undefined }));
   expect(moved.json).toMatchObject({ status: "pending", has_token: false });
   expect((await server.operate("/tide-watch/probe")).json.ok).toBe(false);
-  expect(JSON.stringify(other.seen) + readFileSync(join(server.state, "registrations.json"))).not.toContain(TOKEN);
+  expect(JSON.stringify(other.seen) + readFileSync(join(server.state, FILE))).not.toContain(TOKEN);
 });
 
 test("a card cannot take an id from agents.yaml or the index either, unless the listed host is a placeholder", async () => {
@@ -163,9 +164,9 @@ test("a probe does not bless a registration that moved while it ran", async () =
 test("registrations survive a restart in a private, versioned file, and the commands see them", async () => {
   const { cwd, server } = await registered();
   await server.stop("SIGKILL");
-  const path = join(server.state, "registrations.json");
+  const path = join(server.state, FILE);
   expect(statSync(path).mode & 0o777).toBe(0o600);
-  expect(JSON.parse(readFileSync(path, "utf8")).schema).toBe("roster.registrations/v1");
+  expect(JSON.parse(readFileSync(path, "utf8")).schema).toBe("roster.registration/v1");
   expect((await roster(["call", "tide-watch", "hi", "--profile", "lab.yaml"], { cwd })).stdout).toBe("You said: hi\n");
 
   const again = await startServe(cwd);
@@ -173,19 +174,28 @@ test("registrations survive a restart in a private, versioned file, and the comm
   expect((await again.operate("/tide-watch", undefined, "DELETE")).status).toBe(200);
   expect(await again.list()).toMatchObject({ agents: [], unavailable: {} });
   expect((await again.operate("/tide-watch", undefined, "DELETE")).status).toBe(404);
-  expect(readFileSync(path, "utf8")).not.toContain(TOKEN);
+  expect(readdirSync(dirname(path))).toEqual([]);
 });
 
-test("a registrations file that cannot be read is neither quoted nor overwritten", async () => {
+test("a registration's file that cannot be read is neither quoted nor overwritten", async () => {
   const { cwd, server, remote } = await registered();
   const broken = `{"auth_token": ${TOKEN}`;
-  writeFiles(server.state, { "registrations.json": broken });
+  writeFiles(server.state, { [FILE]: broken });
   const refused = await server.operate("", registration(remote.url));
   expect(refused.status).toBe(507);
   const { status, stderr } = await roster(["agents"], { cwd });
-  expect([status, stderr]).toEqual([2, expect.stringMatching(/registrations.json is not valid JSON/)]);
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/tide-watch.json is not valid JSON/)]);
   expect(refused.text + stderr).not.toContain(TOKEN.slice(0, 8));
-  expect(readFileSync(join(server.state, "registrations.json"), "utf8")).toBe(broken);
+  expect(readFileSync(join(server.state, FILE), "utf8")).toBe(broken);
+});
+
+test("an id in a path names no file outside the registrations, and a copied file is not taken for a second agent", async () => {
+  const { cwd, server } = await registered();
+  const text = readFileSync(join(server.state, FILE), "utf8");
+  writeFiles(server.state, { "outside.json": text, "registrations/copy.json": text });
+  for (const method of ["GET", "DELETE"])
+    expect((await server.operate("/..%2Foutside", undefined, method)).status).toBe(404);
+  expect((await roster(["agents"], { cwd })).stderr).toMatch(/copy.json holds the registration of tide-watch/);
 });
 
 test("no reply, envelope or log holds a token that the agent echoes", async () => {

@@ -1,13 +1,12 @@
 import { once } from "node:events";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:https";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { countStates, type Report } from "../../../src/agent/health/report.ts";
 import { authority } from "../../../test/support/tls.ts";
-import { race, ratio, roster, scratch } from "../measure.ts";
-
-const SKILLS = [{ id: "echo", description: "Echoes." }];
+import { race, ratio, roster } from "../measure.ts";
+import { loopbackRegistry, SKILLS } from "../registry.ts";
 
 // Each agent takes 100 ms over a request, and every hundredth never answers.
 const { key, cert, env } = authority();
@@ -20,31 +19,7 @@ const server = createServer({ key, cert }, ({ url = "", method }, response) => {
 });
 await once(server.listen(0, "127.0.0.1", 2048), "listening");
 
-function listAgents(count: number): string {
-  const root = scratch();
-  mkdirSync(join(root, "registry/agents"), { recursive: true });
-  writeFileSync(join(root, "roster.config.yaml"), "allow_private_hosts: true\n");
-  for (let n = 0; n < count; n++) {
-    const descriptor = {
-      schema: "trinity.hub.agent/v1",
-      id: `agent-${n}`,
-      name: `Agent ${n}`,
-      owner: "Bench Group",
-      maintainers: [{ github: "alice" }],
-      type: "external",
-      protocol: "a2a",
-      discovery: { card_url: `https://127.0.0.1:${(server.address() as AddressInfo).port}/${n}/card.json` },
-      auth: { scheme: "bearer" },
-      domains: ["tests"],
-      description: "Echoes.",
-      skills: SKILLS,
-      status: "active",
-      added: "2026-06",
-    };
-    writeFileSync(join(root, `registry/agents/agent-${n}.yaml`), JSON.stringify(descriptor));
-  }
-  return root;
-}
+const listAgents = (count: number): string => loopbackRegistry(count, (server.address() as AddressInfo).port);
 
 // One by one, the whole would take minutes. Its time is that of a tenth, with one that hangs, ten times over.
 const [all, tenth, none] = [listAgents(1000), listAgents(100), listAgents(0)];

@@ -1,23 +1,14 @@
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { Agent, request } from "node:http";
 import { join } from "node:path";
-import { BIN, bareNode, median, race, ratio, roster, scratch } from "../measure.ts";
+import { BIN, bareNode, median, race, ratio, roster, scratch, startServer } from "../measure.ts";
 
 const CALLERS = 64;
 const TOKEN = "benchmark";
 const SERVERS = ["--import", import.meta.resolve("tsx"), join(import.meta.dirname, "../live/servers.ts")];
 
-async function start(args: string[], cwd = ".") {
-  const env = { ...process.env, ROSTER_CALLER_TOKEN: TOKEN };
-  const child = spawn(process.execPath, args, { cwd, env, stdio: ["ignore", "pipe", "ignore"] });
-  process.on("exit", () => child.kill());
-  const url = /http:\S+/.exec(String(await once(child.stdout, "data")))?.[0] ?? "";
-  return { url, child };
-}
-
-const agents = await start(SERVERS);
+const agents = await startServer(SERVERS);
 const numbered = (count: number) => Array.from({ length: count }, (_, n) => ({ url: `${agents.url}/a${n}` }));
 
 function site(entries: object[]): string {
@@ -30,7 +21,11 @@ function site(entries: object[]): string {
   writeFileSync(join(cwd, "input.json"), JSON.stringify(input));
   return cwd;
 }
-const serve = (entries: object[]) => start([BIN, "serve", "--port", "0", "--profile", "lab.yaml"], site(entries));
+const serve = (entries: object[]) =>
+  startServer([BIN, "serve", "--port", "0", "--profile", "lab.yaml"], {
+    cwd: site(entries),
+    env: { ROSTER_CALLER_TOKEN: TOKEN },
+  });
 
 const agent = new Agent({ keepAlive: true, timeout: 2000 });
 
@@ -94,7 +89,7 @@ for (const [size, count] of [
   const ours = await serve(numbered(size));
   const file = join(scratch(), "agents.json");
   writeFileSync(file, await (await fetch(`${ours.url}/agents`)).text());
-  const bare = await start([...SERVERS, file]);
+  const bare = await startServer([...SERVERS, file]);
   const list =
     ({ url }: typeof bare) =>
     () =>

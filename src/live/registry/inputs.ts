@@ -6,7 +6,8 @@ import { readProfile } from "../run/profile.ts";
 import { statePaths } from "../state.ts";
 import { readAgentsFile } from "./agents-file.ts";
 import { indexReader, isUrl } from "./index-source.ts";
-import { readRegistrations, sourceOf } from "./registrations.ts";
+import { readRegistrations } from "./registration-files.ts";
+import { sourceOf } from "./registrations.ts";
 import type { Registry } from "./registry.ts";
 import type { From, Listed } from "./source.ts";
 
@@ -43,8 +44,7 @@ export function inputsOf({ config, index, profiles, state }: Files, registry: Re
     stamp: () => (isUrl(name) ? undefined : stampOf(name)),
     async load(ms) {
       const { sources, problems } = await read();
-      // The operator API changes registrations too, and must not be overtaken by an older reading.
-      if (ms === undefined || from === "registration") registry.list(from, sources);
+      if (ms === undefined) registry.list(from, sources);
       else await registry.adopt(from, sources, ms);
       return problems;
     },
@@ -68,13 +68,18 @@ export function inputsOf({ config, index, profiles, state }: Files, registry: Re
       `There is no ${DEFAULT_CONFIG} here. Write one (\`agents: []\` will do), or give --config or --index.`,
     );
   };
-  const { registrations } = statePaths(state);
+  const folder = statePaths(state).registrations;
+  const registrations: Input = {
+    name: folder,
+    stamp: () => "Only the operator API changes them, and it tells the registry itself.",
+    async load() {
+      for (const one of readRegistrations(folder)) registry.register(one.id, sourceOf(one));
+      return [];
+    },
+  };
   return [
     listing("agents.yaml", config ?? DEFAULT_CONFIG, readConfig),
-    listing("registration", registrations, () => ({
-      sources: readRegistrations(registrations).map(sourceOf),
-      problems: [],
-    })),
+    registrations,
     ...(index === undefined ? [] : [listing("index", index, indexReader(index))]),
     ...profiles.map(profile),
   ];

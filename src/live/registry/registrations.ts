@@ -1,29 +1,7 @@
-// The operator's registrations: their format, what an update keeps, and their file.
-import { existsSync } from "node:fs";
-import { RosterError } from "../../directory/errors.ts";
+// The operator's registrations: their fields, and what an update keeps.
 import { ID } from "../../directory/formats.ts";
-import { readText, sizeText } from "../../directory/read.ts";
-import { compareText } from "../../directory/text.ts";
-import { StorageError } from "../errors.ts";
-import { member, readJson } from "../json.ts";
-import {
-  type Fields,
-  headerName,
-  list,
-  matching,
-  oneOf,
-  optional,
-  readFields,
-  seconds,
-  text,
-  texts,
-  webAddress,
-} from "../shape.ts";
-import { writePrivate } from "../state.ts";
+import { type Fields, headerName, matching, oneOf, optional, seconds, text, texts, webAddress } from "../shape.ts";
 import { CALL_SECONDS, originOf, protocols, type Source, schemes } from "./source.ts";
-
-const FORMAT = "roster.registrations/v1";
-const FILE_LIMIT = 64 * 2 ** 20;
 
 const id = matching(ID, "lower-case letters, digits and hyphens, at most 64");
 
@@ -43,7 +21,13 @@ export const SUBMITTED = {
   auth_header: optional(headerName),
   auth_token: optional(matching(/^[ -~]{0,8192}$/, "a string of printable ASCII characters, in quotes")),
 };
-const STORED = { ...SUBMITTED, id, protocol: protocols, auth_scheme: schemes, status: oneOf("pending", "active") };
+export const STORED = {
+  ...SUBMITTED,
+  id,
+  protocol: protocols,
+  auth_scheme: schemes,
+  status: oneOf("pending", "active"),
+};
 
 export type Submission = Fields<typeof SUBMITTED>;
 export type Registration = Fields<typeof STORED>;
@@ -84,21 +68,4 @@ export function sourceOf(registration: Registration): Source {
     about: { title: name, description, domains, icon, color },
     held: registration.status === "pending" ? `Its registration is pending: it waits for ${waitsFor}.` : undefined,
   };
-}
-
-export function readRegistrations(path: string): Registration[] {
-  if (!existsSync(path)) return [];
-  const data = readJson(readText(path, FILE_LIMIT), path);
-  if (member(data, "schema") !== FORMAT)
-    throw new RosterError(`${path} is not a ${FORMAT} file. A later Roster may have written it.`);
-  const { registrations } = readFields(data, { registrations: list }, path);
-  return registrations.map((item, at) => readFields(item, STORED, `${path}: registration ${at + 1}`));
-}
-
-export function writeRegistrations(path: string, all: Registration[]): void {
-  const registrations = all.toSorted((a, b) => compareText(a.id, b.id));
-  const json = `${JSON.stringify({ schema: FORMAT, registrations }, null, 2)}\n`;
-  if (Buffer.byteLength(json) > FILE_LIMIT)
-    throw new StorageError(`${path} would pass its limit of ${sizeText(FILE_LIMIT)}.`);
-  writePrivate(path, json);
 }

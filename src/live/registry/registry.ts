@@ -18,6 +18,7 @@ export class Registry {
   /** Called when a listed agent starts, stops or changes. */
   onChange: (watch: Watch) => void = () => {};
   readonly #watches = new Map<From, Watch[]>();
+  readonly #registered = new Map<string, Watch>();
   readonly #problems = new Map<string, string[]>();
   #listing: Listing | undefined;
 
@@ -26,7 +27,9 @@ export class Registry {
   }
 
   get watches(): Watch[] {
-    return PRECEDENCE.flatMap((from) => this.#watches.get(from) ?? []);
+    return PRECEDENCE.flatMap((from) =>
+      from === "registration" ? [...this.#registered.values()] : (this.#watches.get(from) ?? []),
+    );
   }
 
   /** The same object until something changes, so a view may keep what it made of it. It never waits for an agent. */
@@ -42,9 +45,9 @@ export class Registry {
     this.#listing = undefined;
   }
 
-  /** A watch for each source: the one that it has if its entry is unchanged, else a new one. */
-  #watchesFor(from: From, sources: Source[]): Watch[] {
-    const kept = new Map(this.#watches.get(from)?.map((watch) => [JSON.stringify(watch.source), watch]));
+  /** A watch for each source: its old one if its entry is unchanged, else a new one. */
+  #watchesFor(sources: Source[], old: Watch[] = []): Watch[] {
+    const kept = new Map(old.map((watch) => [JSON.stringify(watch.source), watch]));
     const changed = (watch: Watch): void => {
       this.#listing = undefined;
       this.onChange(watch);
@@ -64,12 +67,22 @@ export class Registry {
 
   /** Replaces what one source lists, and contacts nobody. */
   list(from: From, sources: Source[]): void {
-    this.#commit(from, this.#watchesFor(from, sources));
+    this.#commit(from, this.#watchesFor(sources, this.#watches.get(from)));
+  }
+
+  /** Adds or replaces one registration, or with no source removes it. It contacts nobody. */
+  register(id: string, source?: Source): Watch | undefined {
+    const old = this.#registered.get(id);
+    const [watch] = source ? this.#watchesFor([source], old && [old]) : [];
+    if (watch) this.#registered.set(id, watch);
+    else this.#registered.delete(id);
+    this.#listing = undefined;
+    return watch;
   }
 
   /** Replaces what one source lists once its new agents have had `ms` to answer. A RegistryError changes nothing. */
   async adopt(from: From, sources: Source[], ms: number): Promise<void> {
-    const watches = this.#watchesFor(from, sources);
+    const watches = this.#watchesFor(sources, this.#watches.get(from));
     const old = new Set(this.#watches.get(from));
     await atMost(ms, allKnown(watches.filter((watch) => !old.has(watch))));
     expectDistinct(watches);

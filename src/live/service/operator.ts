@@ -1,4 +1,5 @@
 // The operator API, at the paths and with the bodies of Trinity's.
+import { isDeepStrictEqual } from "node:util";
 import { Hono } from "hono";
 import { CARD_SECONDS, fetchCard } from "../../agent/card/fetch.ts";
 import { AgentError, attempt } from "../../agent/errors.ts";
@@ -9,20 +10,25 @@ import { RosterError } from "../../directory/errors.ts";
 import { ID } from "../../directory/formats.ts";
 import { hider } from "../../directory/secrets.ts";
 import { slug } from "../../directory/text.ts";
-import { Conflict, StorageError, UnknownAgent } from "../errors.ts";
+import { Conflict, UnknownAgent } from "../errors.ts";
 import { addressFrom, discover } from "../registry/discover.ts";
+import {
+  readRegistration,
+  readRegistrations,
+  removeRegistration,
+  writeRegistration,
+} from "../registry/registration-files.ts";
 import {
   lacksToken,
   type Registration,
-  readRegistrations,
   SUBMITTED,
   type Submission,
   sourceOf,
   updated,
-  writeRegistrations,
 } from "../registry/registrations.ts";
 import type { Registry } from "../registry/registry.ts";
 import { originOf } from "../registry/source.ts";
+import type { Watch } from "../registry/watch.ts";
 import { readFields } from "../shape.ts";
 import { bodyOf } from "./http.ts";
 import type { Log } from "./log.ts";
@@ -76,43 +82,31 @@ async function probeFault(registration: Registration, { reach }: Registry): Prom
   return reply instanceof AgentError ? reply.message : undefined;
 }
 
-export function operatorRoutes(registry: Registry, path: string, log: Log): Hono {
-  function readAll(): Registration[] {
-    try {
-      return readRegistrations(path);
-    } catch (cause) {
-      throw new StorageError((cause as Error).message, { cause });
-    }
-  }
+export function operatorRoutes(registry: Registry, folder: string, log: Log): Hono {
   function named(id: string): Registration {
-    const found = readAll().find((one) => one.id === id);
+    const found = readRegistration(folder, id);
     if (!found) throw new UnknownAgent("There is no registration with that id.");
     return found;
   }
-  /** Reads, decides and writes in one step, so that requests at the same moment lose nothing of each other's. */
-  function change<After extends Registration | undefined>(id: string, decide: (before?: Registration) => After): After {
-    const all = readAll();
-    const after = decide(all.find((one) => one.id === id));
-    const kept = [...all.filter((one) => one.id !== id), ...(after ? [after] : [])];
-    writeRegistrations(path, kept);
-    registry.list("registration", kept.map(sourceOf));
+  /** No route awaits between its reading and this, so requests at the same moment lose nothing of each other's. */
+  function store(id: string, after?: Registration): Watch | undefined {
+    if (after) writeRegistration(folder, after);
+    else removeRegistration(folder, id);
     log("info", "registration", { agent_id: id, status: after?.status ?? "deleted", origin: after && originOf(after) });
-    return after;
+    return registry.register(id, after && sourceOf(after));
   }
-  const watchOf = (id: string) =>
-    registry.watches.find(({ source }) => source.from === "registration" && source.id === id);
 
   return new Hono()
-    .get("/", (c) => c.json({ agents: readAll().map(shown) }))
+    .get("/", (c) => c.json({ agents: readRegistrations(folder).map(shown) }))
     .get("/:id", (c) => c.json(shown(named(c.req.param("id")))))
     .post("/", async (c) => {
       const given = readSubmission(await bodyOf(c, BODY_LIMIT), registry);
       const id = given.id ?? (await idInCard(given.card_url ?? "", registry));
       if (!given.id) expectUnclaimed(id, originOf(given), registry);
-      const isNew = !watchOf(id);
-      const stored = change(id, (before) => updated(before, { ...given, id }));
-      await watchOf(id)?.known();
-      return c.json(shown(stored), isNew ? 201 : 200);
+      const before = readRegistration(folder, id);
+      const after = updated(before, { ...given, id });
+      await store(id, after)?.known();
+      return c.json(shown(after), before ? 200 : 201);
     })
     .post("/:id/probe", async (c) => {
       const probed = named(c.req.param("id"));
@@ -120,15 +114,13 @@ export function operatorRoutes(registry: Registry, path: string, log: Log): Hono
       log(error ? "warn" : "info", "probe", { agent_id: probed.id, ok: !error, error });
       if (error) return c.json({ ok: false, error });
       const active: Registration = { ...probed, status: "active" };
-      change(probed.id, (now) => {
-        if (now && JSON.stringify({ ...now, status: "active" }) === JSON.stringify(active)) return active;
+      if (!isDeepStrictEqual({ ...readRegistration(folder, probed.id), status: "active" }, active))
         throw new Conflict("The registration changed during the probe. Probe it again.");
-      });
-      await watchOf(probed.id)?.check();
+      await store(probed.id, active)?.check();
       return c.json({ ok: true });
     })
     .delete("/:id", (c) => {
-      change(named(c.req.param("id")).id, () => undefined);
+      store(named(c.req.param("id")).id);
       return c.json({ ok: true });
     });
 }
