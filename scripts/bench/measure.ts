@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -8,11 +8,17 @@ export type Job = () => Promise<unknown>;
 
 export const BIN = resolve("dist/cli/roster.cjs");
 
+/** The environment as the user has it, which npm may need. */
+export const USER_ENV = { ...process.env };
 // With this set, Node reads every certificate at start. That would more than double `node -e 0`, and flatter each ratio.
 delete process.env.NODE_EXTRA_CA_CERTS;
 
 const base = mkdtempSync(join(tmpdir(), "roster-bench-"));
-process.on("exit", () => rmSync(base, { recursive: true, force: true }));
+const servers: ChildProcess[] = [];
+process.on("exit", () => {
+  for (const server of servers) server.kill();
+  rmSync(base, { recursive: true, force: true });
+});
 
 /** A new folder, removed when the benchmark ends. */
 export const scratch = (): string => mkdtempSync(join(base, "run-"));
@@ -41,7 +47,7 @@ export async function startServer(args: string[], { cwd = ".", env = {} } = {}) 
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "ignore"],
   });
-  process.on("exit", () => child.kill());
+  servers.push(child);
   const url = /http:\S+/.exec(String(await once(child.stdout, "data")))?.[0] ?? "";
   return { url, child };
 }
@@ -50,6 +56,8 @@ export const bareNode: Job = command([process.execPath, "-e", "0"]);
 
 /** Median milliseconds of each job. The jobs take turns, so that a busy moment costs them all alike. */
 export async function race<Name extends string>(jobs: Record<Name, Job>, rounds = 7): Promise<Record<Name, number>> {
+  // Or the system would write the generated files to disk while the jobs run.
+  execFileSync("sync");
   const runs = Object.entries<Job>(jobs).map(([name, job]) => ({ name, job, times: [] as number[] }));
   for (let round = 0; round < rounds; round++) {
     for (const { job, times } of runs) {

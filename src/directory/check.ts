@@ -31,13 +31,22 @@ export function checkedFile({ file, data }: Inspection, findings: Finding[]): Ch
 /** The wording of findings and the `yaml` library are loaded only once a file has something to report. */
 export const loadExplainer = (): Promise<typeof import("./explain/explain.ts")> => import("./explain/explain.ts");
 
+export const BATCH = 100;
+
+/** Reads a batch at a time. System calls between one file's rules and the next's make a run a tenth slower. */
+function* readAhead(root: string, files: readonly Listed[]): Generator<readonly [string, Uint8Array | string]> {
+  for (let at = 0; at < files.length; at += BATCH) {
+    yield* files.slice(at, at + BATCH).map((listed) => [listed.file, contentOf(root, listed)] as const);
+  }
+}
+
 export async function checkFiles(
   files: readonly Listed[],
   { root, config, keepData }: CheckOptions,
 ): Promise<CheckedFile[]> {
   const checked: CheckedFile[] = [];
-  for (const listed of files) {
-    const inspection = inspectFile(listed.file, contentOf(root, listed), config);
+  for (const [name, content] of readAhead(root, files)) {
+    const inspection = inspectFile(name, content, config);
     const findings = isClean(inspection) ? [] : (await loadExplainer()).explain(inspection).findings;
     const file = checkedFile(inspection, findings);
     const { kind, data } = inspection;

@@ -1,10 +1,9 @@
 import { availableParallelism } from "node:os";
 import { extname } from "node:path";
 import { Worker } from "node:worker_threads";
-import { type CheckedFile, type CheckOptions, checkFiles } from "./check.ts";
+import { BATCH, type CheckedFile, type CheckOptions, checkFiles } from "./check.ts";
 import type { Listed } from "./walk.ts";
 
-const BATCH = 100;
 const MOST_THREADS = 4;
 
 export interface Work extends CheckOptions {

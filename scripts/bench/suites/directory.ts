@@ -1,11 +1,13 @@
 // `roster validate` runs every rule. Its peers check the same files against the schema and nothing else.
 import { execFileSync } from "node:child_process";
 import { join, resolve } from "node:path";
-import { BIN, bareNode, command, race, ratio, roster, scratch } from "../measure.ts";
+import { BIN, bareNode, command, race, ratio, roster, scratch, USER_ENV } from "../measure.ts";
 import { generateRegistry } from "../registry.ts";
 
 const peers = scratch();
-execFileSync("npm", ["install", "--silent", "--prefix", peers, "ajv-cli", "ajv-formats", "@sourcemeta/jsonschema"]);
+execFileSync("npm", ["install", "--silent", "--prefix", peers, "ajv-cli", "ajv-formats", "@sourcemeta/jsonschema"], {
+  env: USER_ENV,
+});
 const peer = (name: string): string => join(peers, "node_modules/.bin", name);
 const schema = resolve("schemas/agent.schema.json");
 
