@@ -1,6 +1,6 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { work } from "./threads.ts";
+import { packed, work } from "./threads.ts";
 
 void work(JSON.parse(workerData.files), workerData, (batch, checked) =>
-  parentPort?.postMessage([batch, JSON.stringify(checked)]),
+  parentPort?.postMessage([batch, packed(checked)]),
 );

@@ -13,7 +13,7 @@ export interface CheckedFile {
   /** There for each file that stands where an entry does. */
   claims: Claims | undefined;
   /** A valid entry's data, where it was asked for. */
-  json?: string;
+  json?: Uint8Array;
 }
 
 export interface CheckOptions {

@@ -9,6 +9,7 @@ import { writeAtomically } from "./write.ts";
 
 export const INDEX_LIMIT = 256 * 2 ** 20;
 const FORMAT = "roster.index/v1";
+const COMMA = Buffer.from(",");
 
 /** The digest of `{agents, skills}`, from its JSON after the opening brace. */
 const digestOf = (rest: string | Buffer): string =>
@@ -19,14 +20,13 @@ const headOf = (digest: string): string => `{"schema":"${FORMAT}","digest":"${di
 /** The bytes of an index. The same items give the same bytes, whatever their order. */
 function serialise(items: readonly Item[]): { bytes: Buffer; digest: string } {
   const sorted = items.toSorted((a, b) => compareText(a.id, b.id));
-  const list = (wanted: Kind): string[] =>
-    sorted.flatMap(({ kind, json }) => (kind === wanted ? [",", json] : [])).slice(1);
-  const parts = ['"agents":['].concat(list("agent"), '],"skills":[', list("skill"), "]}\n");
-  // Joining the parts first would copy the whole index three more times.
-  const start = headOf(digestOf("")).length;
-  const bytes = Buffer.allocUnsafe(parts.reduce((size, part) => size + Buffer.byteLength(part), start));
-  parts.reduce((at, part) => at + bytes.write(part, at), start);
-  const digest = digestOf(bytes.subarray(start, -1));
+  const list = (wanted: Kind): Uint8Array[] =>
+    sorted.flatMap(({ kind, json }) => (kind === wanted ? [COMMA, json] : [])).slice(1);
+  // The head is written over once the digest is known, and keeps its length.
+  const head = headOf(digestOf(""));
+  const parts = [[Buffer.from(`${head}"agents":[`)], list("agent"), [Buffer.from('],"skills":[')], list("skill")];
+  const bytes = Buffer.concat([...parts.flat(), Buffer.from("]}\n")]);
+  const digest = digestOf(bytes.subarray(head.length, -1));
   bytes.write(headOf(digest));
   return { bytes, digest };
 }

@@ -2,11 +2,11 @@ import type { Schema } from "./explain/schema.ts";
 import type { Kind } from "./formats.ts";
 import { schemas } from "./generated/schemas.ts";
 
-/** A valid entry as the index holds it. Text is smaller than objects, and crosses between threads sooner. */
+/** A valid entry as the index holds it. Bytes are smaller than objects, and cross between threads sooner. */
 export interface Item {
   kind: Kind;
   id: string;
-  json: string;
+  json: Uint8Array;
 }
 
 /** A copy of valid data with its keys in the schema's order. */
@@ -21,4 +21,5 @@ function ordered(value: unknown, { items, properties }: Schema): unknown {
   return copy;
 }
 
-export const itemJson = (kind: Kind, data: object): string => JSON.stringify(ordered(data, schemas[kind]));
+export const itemJson = (kind: Kind, data: object): Uint8Array =>
+  Buffer.from(JSON.stringify(ordered(data, schemas[kind])));

@@ -52,7 +52,7 @@ export async function allFindings(
   return findings.sort(compareFindings);
 }
 
-/** Reads and checks a directory. It keeps the valid entries as text, and makes objects of them only if asked. */
+/** Reads and checks a directory. It keeps the valid entries as bytes, and makes objects of them only if asked. */
 export async function readDirectory(given?: string): Promise<Directory & { items: Item[] }> {
   const root = findRoot(given);
   const config = await readConfig(root);
@@ -71,7 +71,7 @@ export async function readDirectory(given?: string): Promise<Directory & { items
     items,
     get entries() {
       entries ??= items
-        .map(({ kind, file, json }) => ({ kind, file, data: JSON.parse(json) }))
+        .map(({ kind, file, json }) => ({ kind, file, data: JSON.parse(decode(json) as string) }))
         .sort((a, b) => compareText(a.file, b.file));
       return entries;
     },

@@ -13,6 +13,17 @@ export interface Work extends CheckOptions {
   next: Int32Array;
 }
 
+/** Results cross between threads sooner as one text than as objects. Their bytes go beside it. */
+type Packed = [text: string, bytes: CheckedFile["json"][]];
+
+export const packed = (checked: CheckedFile[]): Packed => [
+  JSON.stringify(checked.map(({ file, findings, claims }) => ({ file, findings, claims }))),
+  checked.map(({ json }) => json),
+];
+
+const unpacked = ([text, bytes]: Packed): CheckedFile[] =>
+  JSON.parse(text).map((file: CheckedFile, at: number) => Object.assign(file, { json: bytes[at] }));
+
 /** Takes batches until none is left. */
 export async function work(
   files: readonly Listed[],
@@ -46,7 +57,7 @@ export async function checkFilesInThreads(
   const count = Math.min(availableParallelism() - 1, MOST_THREADS - 1, helpers);
   const threads = Array.from({ length: count }, () =>
     new Worker(script, { workerData })
-      .on("message", ([batch, json]) => done(batch, JSON.parse(json)))
+      .on("message", ([batch, results]) => done(batch, unpacked(results)))
       .on("error", settle),
   );
   await work(files, workerData, done);

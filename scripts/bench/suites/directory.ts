@@ -29,7 +29,7 @@ const cwd = generateRegistry(10_000);
 const warned = generateRegistry(10_000, { warnEvery: 10 });
 const large = await race(
   { ...jobs(cwd), index: roster(["index"], { cwd }), warned: roster(["validate"], { cwd: warned }) },
-  9,
+  15,
 );
 ratio("10,000: validate / ajv-cli", large.validate, large.ajv, "at most 1.0");
 ratio("10,000: validate / Sourcemeta", large.validate, large.sourcemeta, "aim 0.5 of the faster peer");
