@@ -54,10 +54,12 @@ export async function startServer(args: string[], { cwd = ".", env = {} } = {}) 
 
 export const bareNode: Job = command([process.execPath, "-e", "0"]);
 
+/** Or the system would write the generated files to disk during the next measurement. */
+export const settleDisk = (): unknown => execFileSync("sync");
+
 /** Median milliseconds of each job. The jobs take turns, so that a busy moment costs them all alike. */
 export async function race<Name extends string>(jobs: Record<Name, Job>, rounds = 7): Promise<Record<Name, number>> {
-  // Or the system would write the generated files to disk while the jobs run.
-  execFileSync("sync");
+  settleDisk();
   const runs = Object.entries<Job>(jobs).map(([name, job]) => ({ name, job, times: [] as number[] }));
   for (let round = 0; round < rounds; round++) {
     for (const { job, times } of runs) {

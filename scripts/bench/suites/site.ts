@@ -6,7 +6,7 @@ import { extname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Page } from "playwright-core";
 import { findChromium, launchChromium, NO_CHROMIUM } from "../../chromium.ts";
-import { median, race, ratio, roster, scratch } from "../measure.ts";
+import { median, race, ratio, roster, scratch, settleDisk } from "../measure.ts";
 import { generateRegistry } from "../registry.ts";
 
 const cwd = generateRegistry(10_000);
@@ -56,6 +56,7 @@ if (findChromium()) {
       .end(readFileSync(pathOf(url)));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
+  settleDisk();
   const browser = await launchChromium();
   const page = await browser.newPage();
   await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);

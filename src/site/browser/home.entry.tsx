@@ -14,7 +14,8 @@ const [form, results, count] = [byId("finder") as HTMLFormElement, byId("results
 const box = form.elements.namedItem("q") as HTMLInputElement;
 const menu = (name: string): HTMLSelectElement => form.elements.namedItem(name) as HTMLSelectElement;
 const asked = (): Record<string, string> => Object.fromEntries(new URLSearchParams(location.search));
-const shown = (): number => history.state?.shown ?? PAGE_SIZE;
+// Most of a keystroke's time goes into drawing cards, so a search starts with half a page.
+const shown = (): number => history.state?.shown ?? (asked().q ? PAGE_SIZE / 2 : PAGE_SIZE);
 
 const ADVICE = location.protocol === "file:" ? "It needs a web server." : "Reload to try again.";
 
