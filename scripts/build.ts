@@ -1,6 +1,6 @@
 // Builds what the source needs (src/*/generated/) and what the package ships (dist/).
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { build } from "rolldown";
 import { generateAssets } from "./build/assets.ts";
 import { generateFormats } from "./build/formats.ts";
@@ -24,6 +24,8 @@ const { output } = await build({
     comments: false,
   },
 });
+// npm sets this only when it first links the command, so `npx roster` would fail after the next build.
+chmodSync("dist/cli/roster.cjs", 0o755);
 writeLicences(
   "dist/cli/LICENSES.txt",
   output.flatMap((chunk) => (chunk.type === "chunk" ? chunk.moduleIds : [])),

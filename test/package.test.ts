@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { exec, PROJECT } from "./support/cli.ts";
+import { BIN, exec, PROJECT } from "./support/cli.ts";
 import { projectRepository } from "./support/clone.ts";
 import { folder, writeFiles } from "./support/files.ts";
 import { commitAll } from "./support/git.ts";
@@ -17,6 +17,10 @@ async function succeed(cwd: string, program: string, args: string[]) {
   return stdout;
 }
 const npm = (cwd: string, ...args: string[]) => succeed(cwd, "npm", [...args, "--prefer-offline", "--no-audit"]);
+
+test("a build leaves a command that runs by itself, as npx needs", async () => {
+  expect(await succeed(PROJECT, BIN, ["--help"])).toContain("Usage: roster");
+});
 
 const SOURCES = {
   async "npm pack"(clone: string) {
