@@ -17,7 +17,7 @@ export interface Work extends CheckOptions {
 type Packed = [text: string, bytes: CheckedFile["json"][]];
 
 export const packed = (checked: CheckedFile[]): Packed => [
-  JSON.stringify(checked.map(({ file, findings, claims }) => ({ file, findings, claims }))),
+  JSON.stringify(checked.map((file) => ({ ...file, json: undefined }))),
   checked.map(({ json }) => json),
 ];
 

@@ -9,7 +9,7 @@ import { indexReader, isUrl } from "./index-source.ts";
 import { readRegistrations } from "./registration-files.ts";
 import { sourceOf } from "./registrations.ts";
 import type { Registry } from "./registry.ts";
-import type { From, Listed } from "./source.ts";
+import type { FromFile, Listed } from "./source.ts";
 
 export interface Files {
   /** A file that must exist. Without it, `agents.yaml`, which need not if there is an index. */
@@ -39,7 +39,7 @@ function stampOf(path: string): string {
 }
 
 export function inputsOf({ config, index, profiles, state }: Files, registry: Registry): Input[] {
-  const listing = (from: From, name: string, read: () => Listed | Promise<Listed>): Input => ({
+  const listing = (from: FromFile, name: string, read: () => Listed | Promise<Listed>): Input => ({
     name,
     stamp: () => (isUrl(name) ? undefined : stampOf(name)),
     async load(ms) {
@@ -71,7 +71,8 @@ export function inputsOf({ config, index, profiles, state }: Files, registry: Re
   const folder = statePaths(state).registrations;
   const registrations: Input = {
     name: folder,
-    stamp: () => "Only the operator API changes them, and it tells the registry itself.",
+    // Never read again: only the operator API changes them, and it tells the registry itself.
+    stamp: () => "",
     async load() {
       for (const one of readRegistrations(folder)) registry.register(one.id, sourceOf(one));
       return [];

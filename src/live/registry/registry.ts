@@ -1,7 +1,7 @@
 import type { Profile } from "../run/profile.ts";
 import type { Reach } from "./discover.ts";
 import { expectDistinct, type Listing, listingOf } from "./listing.ts";
-import { type From, PRECEDENCE, type Source } from "./source.ts";
+import { type FromFile, PRECEDENCE, type Source } from "./source.ts";
 import { atMost, Watch } from "./watch.ts";
 
 // How long a call that has found its agent still waits to learn of a second card with the same id.
@@ -17,7 +17,7 @@ export class Registry {
   profiles: Profile[] = [];
   /** Called when a listed agent starts, stops or changes. */
   onChange: (watch: Watch) => void = () => {};
-  readonly #watches = new Map<From, Watch[]>();
+  readonly #watches = new Map<FromFile, Watch[]>();
   readonly #registered = new Map<string, Watch>();
   readonly #problems = new Map<string, string[]>();
   #listing: Listing | undefined;
@@ -60,13 +60,13 @@ export class Registry {
     });
   }
 
-  #commit(from: From, watches: Watch[]): void {
+  #commit(from: FromFile, watches: Watch[]): void {
     this.#watches.set(from, watches);
     this.#listing = undefined;
   }
 
   /** Replaces what one source lists, and contacts nobody. */
-  list(from: From, sources: Source[]): void {
+  list(from: FromFile, sources: Source[]): void {
     this.#commit(from, this.#watchesFor(sources, this.#watches.get(from)));
   }
 
@@ -81,7 +81,7 @@ export class Registry {
   }
 
   /** Replaces what one source lists once its new agents have had `ms` to answer. A RegistryError changes nothing. */
-  async adopt(from: From, sources: Source[], ms: number): Promise<void> {
+  async adopt(from: FromFile, sources: Source[], ms: number): Promise<void> {
     const watches = this.#watchesFor(sources, this.#watches.get(from));
     const old = new Set(this.#watches.get(from));
     await atMost(ms, allKnown(watches.filter((watch) => !old.has(watch))));

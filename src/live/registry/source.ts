@@ -7,6 +7,8 @@ import { oneOf } from "../shape.ts";
 /** Where agents come from. Where two have one id, the earlier wins. */
 export const PRECEDENCE = ["agents.yaml", "registration", "index"] as const;
 export type From = (typeof PRECEDENCE)[number];
+/** The sources that are replaced whole. Registrations come and go one at a time. */
+export type FromFile = Exclude<From, "registration">;
 
 export const CALL_SECONDS = 60;
 
