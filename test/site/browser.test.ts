@@ -219,6 +219,16 @@ describeInBrowser("the catalogue", () => {
     expect(await page.evaluate("navigator.clipboard.readText()")).toBe("curl 'https://probe-1.example.org/card.json'");
   });
 
+  test("starts a search with half a page, and gives the rest when asked", async () => {
+    const many = Array.from({ length: 30 }, (_, n) => agent(`probe-${n}`));
+    const { page, names, ready } = await open(many, {});
+    await ready();
+    await page.getByRole("searchbox").fill("probe");
+    expect(await names()).toHaveLength(12);
+    await page.getByRole("link", { name: "Show more of 30" }).click();
+    expect(await names()).toHaveLength(30);
+  });
+
   test("stops claiming health once the page is a day old", async () => {
     const { page, url, ready } = await open();
     const states = async () => new Set(await page.locator(".status").allTextContents());
